@@ -1,0 +1,36 @@
+"""The one error that blames the input, whichever layer finds the fault."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MAX_FAULTS = 50
+
+
+class Fault(NamedTuple):
+    """Where the input is wrong, and a sentence with the cause and what would mend it."""
+
+    where: str
+    message: str
+
+
+class InputError(Exception):
+    """Input that cannot be used. Its text is safe to show to the sender, and never to log."""
+
+    def __init__(self, faults: Iterable[Fault], total: int | None = None) -> None:
+        found = tuple(faults)
+        self.faults = found[:MAX_FAULTS]
+        self.total = total or len(found)
+        super().__init__(self.faults, self.total)
+
+    @classmethod
+    def at(cls, where: str, message: str) -> "InputError":
+        return cls([Fault(where, message)])
+
+    def __str__(self) -> str:
+        where, message = self.faults[0]
+        more = f" (and {self.total - 1:,} more)" if self.total > 1 else ""
+        return f"{where}: {message}{more}"
+
+
+class UnreadableError(InputError):
+    """Bytes that are not the format they claim to be."""

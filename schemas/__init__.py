@@ -1,0 +1,1 @@
+"""The wire: bytes in, eigmix objects out, and results back to bytes."""

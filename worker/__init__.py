@@ -1,0 +1,1 @@
+"""Jobs: their store, leases, the Celery app and its tasks."""
