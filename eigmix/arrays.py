@@ -1,0 +1,49 @@
+"""Array types, and the few array idioms that several modules share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
+
+# Working arrays are cut to about this many elements, which bounds memory whatever the input.
+BLOCK = 2**21
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` rows, each of `width` elements, that stay within BLOCK."""
+    step = max(1, BLOCK // max(1, width))
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+def spans(starts: Ints, stops: Ints) -> Ints:
+    """The ranges from each start to its stop, end to end."""
+    lengths = stops - starts
+    offsets: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return offsets + np.arange(lengths.sum())
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
+    """An example of each distinct row, and for each row which example it equals."""
+    rows = np.ascontiguousarray(rows)
+    whole = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
+    _, examples, inverse = np.unique(whole, return_index=True, return_inverse=True)
+    return examples, inverse
+
+
+def scramble(values: NDArray[Any]) -> NDArray[np.uint64]:
+    """A 64-bit key for each value (SplitMix64), whose sums tell multisets of values apart."""
+    keys = values.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def fingerprints(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[np.uint64]:
+    """A key for the multiset of values in each span. Two differ but for a chance of 2**-64."""
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(scramble(values))])
+    return sums[stops] - sums[starts]

@@ -1,0 +1,82 @@
+"""Posteriors along a study. Trials that have seen the same races share one computation."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from eigmix.arrays import Floats, Ints, blocks, distinct_rows, fingerprints, spans
+from eigmix.spaces import Posterior, Space, Tally
+from eigmix.study import PODIUM, Study
+
+
+class Batch(NamedTuple):
+    """Some of the histories: their `rows`, and each one's state in `posterior`."""
+
+    rows: Ints
+    states: Ints
+    posterior: Posterior
+
+
+class Histories:
+    """Spans of `races`, (race, 2) with the winner first, among `size` items."""
+
+    def __init__(self, races: Ints, size: int, starts: Ints, stops: Ints) -> None:
+        self._size = size
+        self._codes = races[:, 0] * size + races[:, 1]
+        keys = fingerprints(self._codes, starts, stops)
+        _, examples, state = np.unique(keys, return_index=True, return_inverse=True)
+        # In order of time, so that each state's tally continues the one before.
+        in_time = np.lexsort((stops[examples], starts[examples]))
+        self._starts, self._stops = starts[examples[in_time]], stops[examples[in_time]]
+        self._state = np.argsort(in_time)[state]
+        self._rows = np.argsort(self._state, kind="stable")
+        self._bounds = np.searchsorted(self._state[self._rows], np.arange(len(examples) + 1))
+        self.states = len(examples)
+        self.outcomes = int(np.count_nonzero(np.bincount(self._codes)))
+
+    @classmethod
+    def before(cls, study: Study, trials: Ints) -> "Histories":
+        starts, stops = study.history
+        return cls(study.races, study.task.size, starts[trials], stops[trials])
+
+    def batches(self, space: Space, width: float = 0) -> Iterator[Batch]:
+        """Every history once. `width` is how many numbers the caller will ask of each state."""
+        for block in blocks(self.states, int(max(space.width, self.outcomes, width))):
+            rows = self._rows[self._bounds[block.start] : self._bounds[block.stop]]
+            posterior = space.posterior(self._tally(self._starts[block], self._stops[block]))
+            yield Batch(rows, self._state[rows] - block.start, posterior)
+
+    def _tally(self, starts: Ints, stops: Ints) -> Tally:
+        first = np.searchsorted(starts, starts)
+        since = np.where(first == np.arange(len(starts)), starts, np.roll(stops, 1))
+        codes, column = np.unique(self._codes[spans(since, stops)], return_inverse=True)
+        added = np.zeros((len(starts) + 1, len(codes)))
+        np.add.at(added, (np.repeat(np.arange(1, len(added)), stops - since), column), 1)
+        running = added.cumsum(axis=0)
+        return Tally(np.column_stack(np.divmod(codes, self._size)), running[1:] - running[first])
+
+
+def p_response(study: Study, trials: Ints, states: Ints, posterior: Posterior) -> Floats:
+    """The probability of each trial's response, which none may lack, in its state."""
+    columns = study.trials
+    p = np.empty(len(trials))
+    on_podium = columns.phase[trials] == PODIUM
+    if on_podium.any():
+        asked = np.column_stack(
+            [states[on_podium], study.podiums[columns.response[trials[on_podium]]]]
+        )
+        examples, which = distinct_rows(asked)
+        p[on_podium] = posterior.podium(asked[examples, 0], asked[examples, 1:])[which]
+    if not on_podium.all():
+        paired = trials[~on_podium]
+        named = columns.response[paired]
+        other = columns.item_a[paired] + columns.item_b[paired] - named
+        count = len(study.task.names)
+        codes, column = np.unique(
+            np.minimum(named, other) * count + np.maximum(named, other), return_inverse=True
+        )
+        p_first = posterior.predictive(np.column_stack(np.divmod(codes, count)))
+        picked = p_first[states[~on_podium], column]
+        p[~on_podium] = np.where(named < other, picked, 1 - picked)
+    return p

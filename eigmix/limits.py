@@ -1,0 +1,38 @@
+"""Every limit on what is computed. docs/limits.md explains them."""
+
+from eigmix.errors import InputError
+
+NESTING = 16
+LABEL_LENGTH = 200
+
+ITEMS = 200
+CUES = 20
+OWN_SPACES = 20
+PERM_ITEMS = 20
+SCORES = 5_000_000  # hypotheses times items, in one space
+PODIUM_ITEMS = 8
+PODIUM_SHARES = 500_000  # pairs of a hypothesis and an ordering that it allows
+PODIUMS_LISTED = 1_000
+
+PARTICIPANTS = 200_000
+TRIALS = 3_000_000
+RACES_IN_HISTORY = 100_000
+OFFERED = 20_000_000  # distinct offers times the pairs in the longest
+GROUPS = 200
+STRATEGIES = 100
+
+CHAINS = 16
+DRAWS = 100_000
+STORED_VALUES = 40_000_000  # chains times draws times parameters, in one phase
+SAMPLING_WORK = 20_000_000_000  # chains times draws times participants times strategies
+
+IMMEDIATE_SECONDS = 5
+QUEUED_SECONDS = 1_800
+ANALYSIS_ROWS = 20_000_000
+
+
+def check(where: str, count: float, limit: int, what: str, mend: str = "") -> None:
+    """Refuse a count that is past its limit, naming both."""
+    if count > limit:
+        message = f"{count:,.0f} {what} is past the limit of {limit:,}. {mend}"
+        raise InputError.at(where, message.strip())

@@ -1,0 +1,138 @@
+"""What a study's races give away about its design: cycles, yoking and contradicted spaces."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigmix import limits
+from eigmix.arrays import Ints, fingerprints
+from eigmix.errors import MAX_FAULTS, Fault, InputError
+from eigmix.histories import Histories
+from eigmix.notices import Notice, some
+from eigmix.spaces import space_of
+from eigmix.study import LEARNING, Study
+
+CYCLE_CAUSES = (
+    "No ordering gives that. Mend a typing error, mark a new round with `round`, "
+    "or set the task's `noise` if outcomes were noisy."
+)
+
+
+def refuse_unusable(study: Study, spaces: Sequence[str]) -> None:
+    """Refuse a space too large to compute, and races that PERM cannot explain."""
+    for name in spaces:
+        space_of(study.task, name)
+    if "PERM" not in spaces or study.task.noise:
+        return
+    cyclic = _cyclic_rounds(study)
+    if len(cyclic):
+        raise InputError((_cycle_fault(study, r) for r in cyclic[:MAX_FAULTS]), len(cyclic))
+
+
+def _cyclic_rounds(study: Study) -> Ints:
+    """Warshall's closure, on a bit mask of the items that each item beat."""
+    items = np.arange(study.task.size, dtype=np.int32)
+    assert len(items) <= limits.PERM_ITEMS
+    beats = np.zeros((len(study.round_member), len(items)), dtype=np.int32)
+    rounds = study.trials.round[study.trials.phase == LEARNING]
+    np.bitwise_or.at(beats, (rounds, study.races[:, 0]), 1 << items[study.races[:, 1]])
+    for via in items:
+        beats |= (beats >> via & 1) * beats[:, via, None]
+    return np.flatnonzero((beats >> items & 1).any(axis=1))
+
+
+def _cycle_fault(study: Study, round_number: int) -> Fault:
+    first = int(np.searchsorted(study.trials.round, round_number))
+    beaten: dict[int, dict[int, int]] = {}
+    cycle: list[int] | None = None
+    start, trial = study.history[0][first], first
+    while cycle is None:
+        winner, loser = study.races[start + trial - first].tolist()
+        if loser not in beaten.setdefault(winner, {}):
+            beaten[winner][loser] = trial
+            cycle = _path(beaten, loser, winner, [trial])
+        trial += 1
+    names = study.task.names
+    steps = [
+        f"{names[winner]} beat {names[loser]} on trial {study.trials.source[trial]}"
+        for trial in sorted(cycle)
+        for winner, loser in [study.races[start + trial - first]]
+    ]
+    message = f"The races form a cycle: {', '.join(steps)}. {CYCLE_CAUSES}"
+    return Fault(f"participant {study.who(round_number)}", message)
+
+
+def _path(
+    beaten: dict[int, dict[int, int]], start: int, goal: int, trials: list[int]
+) -> list[int] | None:
+    """`trials` and then those of the shortest chain of wins from start to goal."""
+    queue, seen = deque([(start, trials)]), {start}
+    while queue:
+        item, so_far = queue.popleft()
+        if item == goal:
+            return so_far
+        for other, trial in beaten.get(item, {}).items():
+            if other not in seen:
+                seen.add(other)
+                queue.append((other, [*so_far, trial]))
+    return None
+
+
+def notices(study: Study, spaces: Sequence[str]) -> list[Notice]:
+    """The warnings that any result about this study carries."""
+    found = [_contradicted(study, name) for name in spaces] + [_yoked(study)]
+    return [notice for notice in found if notice]
+
+
+def _contradicted(study: Study, name: str) -> Notice | None:
+    # PERM is contradicted only by a cycle, which is refused.
+    if study.task.noise or name == "PERM":
+        return None
+    rounds = study.trials.round[study.trials.phase == LEARNING]
+    bounds = np.searchsorted(rounds, np.arange(len(study.round_member) + 1))
+    violations = np.zeros(len(study.round_member), dtype=np.int64)
+    histories = Histories(study.races, study.task.size, bounds[:-1], bounds[1:])
+    for rows, states, posterior in histories.batches(space_of(study.task, name)):
+        violations[rows] = posterior.violations[states]
+    who = [study.who(number) for number in np.flatnonzero(violations)]
+    if not who:
+        return None
+    return Notice(
+        "violations",
+        f"Every {name} hypothesis contradicts some of the races of {len(who):,} participant(s): "
+        f"{some(who)}. Their beliefs rest on the hypotheses with the fewest violations.",
+    )
+
+
+def _yoked(study: Study) -> Notice | None:
+    """Rounds with the same chosen pairs in the same order, too many for chance."""
+    trials, task = study.trials, study.task
+    chosen = np.flatnonzero(trials.selected)
+    rounds, pairs = (
+        trials.round[chosen],
+        task.pair_numbers[trials.item_a[chosen], trials.item_b[chosen]],
+    )
+    count = len(study.round_member)
+    bounds = np.searchsorted(rounds, np.arange(count + 1))
+    # Good searchers agree more than chance does, so a choice is credited with only part of its
+    # bits, and one that repeats the choice before it with none.
+    offered = np.append((study.offers >= 0).sum(axis=1), len(task.pairs))[trials.offered[chosen]]
+    bits = 0.75 * np.log2(offered) * (pairs != np.roll(pairs, 1))
+    long = np.bincount(rounds, bits, count) > 2 * math.log2(count) + 3
+    long &= np.diff(bounds) >= 8
+    keys = fingerprints(study.number[chosen] * len(task.pairs) + pairs, bounds[:-1], bounds[1:])
+    copies: dict[int, dict[str, None]] = {}
+    for number in np.flatnonzero(long):
+        participant = study.roster.ids[study.round_member[number]]
+        copies.setdefault(int(keys[number]), {})[participant] = None
+    sets = [f"({some(list(ids))})" for ids in copies.values() if len(ids) > 1]
+    if not sets:
+        return None
+    return Notice(
+        "probably_yoked",
+        f"These participants have identical long sequences of races, so are probably yoked: "
+        f"{some(sets)}. Mark the races that a participant did not choose with `selected` false, "
+        "or they count as search choices.",
+    )

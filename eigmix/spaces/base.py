@@ -1,0 +1,108 @@
+"""What every hypothesis space offers, and equations 2 and 4, which all of them share."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from eigmix.arrays import Floats, Ints
+
+# Rounding leaves about 1e-16 bits on a race whose outcome every hypothesis agrees on.
+NO_GAIN = 1e-14
+
+
+class Tally(NamedTuple):
+    """What has been seen in each of several states. The order of races does not matter.
+
+    `races` is (race, 2), winner first, and `counts` is (state, race).
+    """
+
+    races: Ints
+    counts: Floats
+
+
+class Podiums(NamedTuple):
+    """The orderings that some hypothesis allows, (podium, place), and `p`, (state, podium)."""
+
+    orders: Ints
+    p: Floats
+
+
+class Posterior(ABC):
+    """Equation 1 in each of several states, with its entropy in bits (equation 3).
+
+    `violations` is the fewest races that any hypothesis contradicts. At noise 0 only such
+    hypotheses keep mass, which is the limit of the posterior as noise goes to 0.
+    """
+
+    noise: float
+    entropy: Floats
+    violations: Ints
+
+    @abstractmethod
+    def ranking(self, pairs: Ints) -> tuple[Floats, Floats]:
+        """The mass that puts each pair's first item ahead, ties halved, and the mass that ties.
+
+        Both are (state, pair).
+        """
+
+    @abstractmethod
+    def podium(self, states: Ints, orders: Ints) -> Floats:
+        """The probability of each ordering, (row, place), in the state given for its row."""
+
+    @abstractmethod
+    def podiums(self) -> Podiums:
+        """Every podium's probability. Check `Space.podium_count` first."""
+
+    def predictive(self, pairs: Ints) -> Floats:
+        """Equation 2: the probability that each pair's first item wins, as (state, pair)."""
+        return self._with_noise(self.ranking(pairs)[0])
+
+    def outcomes(self, pairs: Ints) -> tuple[Floats, Floats]:
+        """The predictive, and equation 4: EIG = H(outcome) - E[H(outcome | hypothesis)]."""
+        ahead, tied = self.ranking(pairs)
+        p_first = self._with_noise(ahead)
+        eig = coin_entropy(p_first) - tied
+        if self.noise:
+            eig -= (1 - tied) * coin_entropy(np.array(self.noise))
+        eig[eig < NO_GAIN] = 0.0
+        return p_first, eig
+
+    def _with_noise(self, ahead: Floats) -> Floats:
+        return self.noise + (1 - 2 * self.noise) * ahead
+
+
+class Space(Protocol):
+    """A set of hypotheses about which items win."""
+
+    @property
+    def width(self) -> int:
+        """How many numbers a posterior holds for each state."""
+
+    @property
+    def podium_count(self) -> float:
+        """How many numbers `Posterior.podiums` works through for each state."""
+
+    @property
+    def light(self) -> bool:
+        """Whether one state takes well under a millisecond, with NumPy alone."""
+
+    def seconds(self, pairs: int) -> float:
+        """Roughly how long one state takes when this many pairs are tallied or asked about."""
+
+    def posterior(self, tally: Tally) -> Posterior: ...
+
+
+def coin_entropy(p: Floats) -> Floats:
+    """Equation 3 for two outcomes."""
+    tiny = math.ulp(0.0)
+    return -(p * np.log2(p + tiny) + (1 - p) * np.log2(1 - p + tiny))
+
+
+def log_odds(noise: float) -> float:
+    """The log of the factor that one contradicted race costs a hypothesis.
+
+    At noise 0 it is vast yet finite, so that no contradiction still costs exactly nothing.
+    """
+    return math.log(noise / (1 - noise)) if noise else -1e200

@@ -1,0 +1,204 @@
+"""A study: who took part, in which group, and every trial, held by column."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigmix import limits
+from eigmix.arrays import Bools, Ints
+from eigmix.errors import InputError
+from eigmix.task import Task
+
+LEARNING, GENERALIZATION, PODIUM = range(3)
+TRIAL_PHASES = ("learning", "generalization", "podium")
+NONE = -1
+
+type Texts = NDArray[np.object_]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The members of the groups. A member is one participant in one group.
+
+    `groups` holds each group's value of each factor, in natural order. `ids` and `group` have an
+    entry for each member.
+    """
+
+    factors: tuple[str, ...]
+    groups: tuple[tuple[str, ...], ...]
+    ids: tuple[str, ...]
+    group: Ints
+
+    def labels(self, group: int) -> dict[str, str]:
+        return dict(zip(self.factors, self.groups[group], strict=True))
+
+    def name(self, group: int) -> str:
+        """A group in a sentence or on an axis."""
+        return ", ".join(f"{key}={value}" for key, value in self.labels(group).items()) or "all"
+
+
+class Round(NamedTuple):
+    """One participant's run under one hidden ordering. `label` is None where there is only one."""
+
+    participant: str
+    group: tuple[str, ...]
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One entry a trial in each column, with NONE where the trial has no such value.
+
+    `response` is the item predicted (on a learning trial, before its outcome), or on a podium
+    trial a row of `Study.podiums`. `selected` is true on learning trials whose pair the participant
+    chose. `offered` is a row of `Study.offers`, or NONE for every pair. `source` is the trial's
+    number as its file had it.
+    """
+
+    round: Ints
+    phase: Ints
+    item_a: Ints
+    item_b: Ints
+    winner: Ints
+    response: Ints
+    selected: Bools
+    offered: Ints
+    source: Texts
+
+    def __len__(self) -> int:
+        return len(self.round)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        return {column.name: getattr(self, column.name) for column in fields(self)}
+
+
+@dataclass(frozen=True)
+class Study:
+    """Trials are in order of round, phase and time. Build one with `assemble`.
+
+    `round_member` and `round_labels` have an entry for each round. `podiums` is (podium, place).
+    `offers` is (offer, slot): rows of `task.pairs`, ascending, padded with NONE. `carried` holds
+    the user's own columns, one entry a trial, and `skipped` counts unread rows by reason.
+    """
+
+    task: Task
+    roster: Roster
+    round_member: Ints
+    round_labels: tuple[str | None, ...]
+    trials: Trials
+    podiums: Ints
+    offers: Ints
+    carried: Mapping[str, Texts] = field(default_factory=dict)
+    skipped: Mapping[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def member(self) -> Ints:
+        """Each trial's member."""
+        return self.round_member[self.trials.round]
+
+    @cached_property
+    def number(self) -> Ints:
+        """Each trial's number, from 1 within its round and phase."""
+        block = self.trials.round * len(TRIAL_PHASES) + self.trials.phase
+        return np.arange(1, len(block) + 1) - np.searchsorted(block, block)
+
+    @cached_property
+    def races(self) -> Ints:
+        """The learning trials' outcomes as (race, 2), winner first."""
+        trials, raced = self.trials, self.trials.phase == LEARNING
+        loser = trials.item_a + trials.item_b - trials.winner
+        return np.column_stack([trials.winner[raced], loser[raced]])
+
+    @cached_property
+    def history(self) -> tuple[Ints, Ints]:
+        """For each trial, where the races seen before it start and stop in `races`."""
+        raced = self.trials.phase == LEARNING
+        stops = np.cumsum(raced) - raced
+        return stops[np.searchsorted(self.trials.round, self.trials.round)], stops
+
+    def who(self, round_number: int) -> str:
+        """A round in a sentence."""
+        label = self.round_labels[round_number]
+        participant = self.roster.ids[self.round_member[round_number]]
+        return participant if label is None else f"{participant} (round {label})"
+
+
+_DIGITS = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
+
+
+def natural(text: str) -> tuple[list[str | float], str]:
+    """A sort key under which 9 comes before 10."""
+    parts = _DIGITS.split(text.casefold())
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)], text
+
+
+def enrol(factors: Sequence[str], entries: Sequence[Round]) -> tuple[Roster, Ints]:
+    """The roster of these entries in natural order, and each entry's member."""
+    if not entries:
+        raise InputError.at("participants", "There is no participant. Send at least one.")
+    groups = {entry.group for entry in entries}
+    limits.check(
+        "groups",
+        len(groups),
+        limits.GROUPS,
+        "groups",
+        "Group by conditions, not by a measure that differs from person to person.",
+    )
+    members = {entry[:2] for entry in entries}
+    limits.check("participants", len(members), limits.PARTICIPANTS, "participants")
+    in_order = sorted(groups, key=lambda group: [natural(value) for value in group])
+    group_number = {group: number for number, group in enumerate(in_order)}
+    ordered = sorted(members, key=lambda member: (natural(member[0]), group_number[member[1]]))
+    member_number = {member: number for number, member in enumerate(ordered)}
+    roster = Roster(
+        factors=tuple(factors),
+        groups=tuple(in_order),
+        ids=tuple(participant for participant, _ in ordered),
+        group=np.array([group_number[group] for _, group in ordered]),
+    )
+    return roster, np.array([member_number[entry[:2]] for entry in entries])
+
+
+def assemble(
+    task: Task,
+    factors: Sequence[str],
+    rounds: Sequence[Round],
+    trials: Trials,
+    podiums: Sequence[Sequence[int]] | Ints = (),
+    offers: Sequence[Sequence[int]] = (),
+    carried: Mapping[str, Texts] | None = None,
+    skipped: Mapping[str, int] | None = None,
+) -> Study:
+    """Put valid parts in their one order, so that how a file was sorted changes no result.
+
+    `rounds` are distinct, and `trials.round` points into them. The trials of one round and phase
+    must come in their order in time. Each offer lists rows of `task.pairs`.
+    """
+    limits.check("trials", len(trials), limits.TRIALS, "trials")
+    roster, member = enrol(factors, rounds)
+    labels = sorted({entry.label or "" for entry in rounds}, key=natural)
+    label_number = {label: number for number, label in enumerate(labels)}
+    round_order = np.lexsort(([label_number[entry.label or ""] for entry in rounds], member))
+    columns = trials.columns() | {"round": np.argsort(round_order)[trials.round]}
+    order = np.lexsort((trials.phase, columns["round"]))
+    width = max(map(len, offers), default=0)
+    limits.check("offered", len(offers) * width, limits.OFFERED, "slots in distinct offers")
+    padded = np.full((len(offers), width), NONE)
+    for row, offer in zip(padded, offers, strict=True):
+        row[: len(offer)] = sorted(offer)
+    return Study(
+        task=task,
+        roster=roster,
+        round_member=member[round_order],
+        round_labels=tuple(rounds[number].label for number in round_order),
+        trials=Trials(**{name: column[order] for name, column in columns.items()}),
+        podiums=np.array(podiums, dtype=np.int64).reshape(-1, task.size),
+        offers=padded,
+        carried={name: column[order] for name, column in (carried or {}).items()},
+        skipped=dict(skipped or {}),
+    )
