@@ -27,16 +27,27 @@ def spans(starts: Ints, stops: Ints) -> Ints:
     return offsets + np.arange(lengths.sum())
 
 
+def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
+    """The place of an example of each distinct key, and for each key which example it equals."""
+    values, which = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(values), dtype=np.int64)
+    examples[which] = np.arange(len(keys))
+    return examples, which
+
+
+def row_keys(rows: NDArray[Any]) -> NDArray[np.uint64]:
+    """A key for each row of 8-byte numbers. Two differ but for a chance of 2**-64."""
+    salts = scramble(np.arange(rows.shape[1]))
+    keys: NDArray[np.uint64] = scramble(rows.view(np.uint64) ^ salts).sum(axis=1)
+    return keys
+
+
 def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
-    """An example of each distinct row, and for each row which example it equals."""
-    rows = np.ascontiguousarray(rows)
-    whole = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
-    _, examples, inverse = np.unique(whole, return_index=True, return_inverse=True)
-    return examples, inverse
+    return distinct(row_keys(rows))
 
 
 def scramble(values: NDArray[Any]) -> NDArray[np.uint64]:
-    """A 64-bit key for each value (SplitMix64), whose sums tell multisets of values apart."""
+    """A 64-bit key for each value (SplitMix64), whose sums tell collections of values apart."""
     keys = values.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -44,6 +55,6 @@ def scramble(values: NDArray[Any]) -> NDArray[np.uint64]:
 
 
 def fingerprints(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[np.uint64]:
-    """A key for the multiset of values in each span. Two differ but for a chance of 2**-64."""
+    """A key for the multiset of values in each span."""
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(scramble(values))])
     return sums[stops] - sums[starts]

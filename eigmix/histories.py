@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigmix.arrays import Floats, Ints, blocks, distinct_rows, fingerprints, spans
+from eigmix.arrays import Floats, Ints, blocks, distinct, distinct_rows, fingerprints, spans
 from eigmix.spaces import Posterior, Space, Tally
 from eigmix.study import PODIUM, Study
 
@@ -24,15 +24,14 @@ class Histories:
     def __init__(self, races: Ints, size: int, starts: Ints, stops: Ints) -> None:
         self._size = size
         self._codes = races[:, 0] * size + races[:, 1]
-        keys = fingerprints(self._codes, starts, stops)
-        _, examples, state = np.unique(keys, return_index=True, return_inverse=True)
+        examples, state = distinct(fingerprints(self._codes, starts, stops))
         # In order of time, so that each state's tally continues the one before.
         in_time = np.lexsort((stops[examples], starts[examples]))
         self._starts, self._stops = starts[examples[in_time]], stops[examples[in_time]]
-        self._state = np.argsort(in_time)[state]
-        self._rows = np.argsort(self._state, kind="stable")
-        self._bounds = np.searchsorted(self._state[self._rows], np.arange(len(examples) + 1))
-        self.states = len(examples)
+        self.state = np.argsort(in_time)[state]
+        self._rows = np.argsort(self.state, kind="stable")
+        self._bounds = np.searchsorted(self.state[self._rows], np.arange(len(examples) + 1))
+        self.state_count = len(examples)
         self.outcomes = int(np.count_nonzero(np.bincount(self._codes)))
 
     @classmethod
@@ -42,10 +41,10 @@ class Histories:
 
     def batches(self, space: Space, width: float = 0) -> Iterator[Batch]:
         """Every history once. `width` is how many numbers the caller will ask of each state."""
-        for block in blocks(self.states, int(max(space.width, self.outcomes, width))):
+        for block in blocks(self.state_count, int(max(space.width, self.outcomes, width))):
             rows = self._rows[self._bounds[block.start] : self._bounds[block.stop]]
             posterior = space.posterior(self._tally(self._starts[block], self._stops[block]))
-            yield Batch(rows, self._state[rows] - block.start, posterior)
+            yield Batch(rows, self.state[rows] - block.start, posterior)
 
     def _tally(self, starts: Ints, stops: Ints) -> Tally:
         first = np.searchsorted(starts, starts)

@@ -8,17 +8,20 @@ LABEL_LENGTH = 200
 ITEMS = 200
 CUES = 20
 OWN_SPACES = 20
+OWN_HYPOTHESES = 50_000
 PERM_ITEMS = 20
-SCORES = 5_000_000  # hypotheses times items, in one space
+CA_SCORES = 5_000_000  # rules times items
 PODIUM_ITEMS = 8
 PODIUM_SHARES = 500_000  # pairs of a hypothesis and an ordering that it allows
 PODIUMS_LISTED = 1_000
 
 PARTICIPANTS = 200_000
+ROUNDS = 1_000_000
 TRIALS = 3_000_000
 RACES_IN_HISTORY = 100_000
 OFFERED = 20_000_000  # distinct offers times the pairs in the longest
 GROUPS = 200
+FACTORS = 20
 STRATEGIES = 100
 
 CHAINS = 16

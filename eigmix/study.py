@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from eigmix import limits
 from eigmix.arrays import Bools, Ints
 from eigmix.errors import InputError
+from eigmix.notices import some
 from eigmix.task import Task
 
 LEARNING, GENERALIZATION, PODIUM = range(3)
@@ -103,9 +104,7 @@ class Study:
 
     @cached_property
     def number(self) -> Ints:
-        """Each trial's number, from 1 within its round and phase."""
-        block = self.trials.round * len(TRIAL_PHASES) + self.trials.phase
-        return np.arange(1, len(block) + 1) - np.searchsorted(block, block)
+        return trial_numbers(self.trials.round, self.trials.phase)
 
     @cached_property
     def races(self) -> Ints:
@@ -126,6 +125,12 @@ class Study:
         label = self.round_labels[round_number]
         participant = self.roster.ids[self.round_member[round_number]]
         return participant if label is None else f"{participant} (round {label})"
+
+
+def trial_numbers(rounds: Ints, phases: Ints) -> Ints:
+    """Each trial's number, from 1 within its round and phase, for trials in that order."""
+    block = rounds * len(TRIAL_PHASES) + phases
+    return np.arange(1, len(block) + 1) - np.searchsorted(block, block)
 
 
 _DIGITS = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
@@ -202,3 +207,17 @@ def assemble(
         carried={name: column[order] for name, column in (carried or {}).items()},
         skipped=dict(skipped or {}),
     )
+
+
+def mark_yoked(study: Study, conditions: Sequence[Mapping[str, str]]) -> Study:
+    """The study, with no race chosen by the participant in the groups that match a condition."""
+    roster = study.roster
+    yoked = np.zeros(len(roster.groups), dtype=bool)
+    for number, condition in enumerate(conditions):
+        matches = [condition.items() <= roster.labels(k).items() for k in range(len(yoked))]
+        if not any(matches):
+            groups = some([f"({roster.name(k)})" for k in range(len(yoked))])
+            raise InputError.at(f"yoked[{number}]", f"No group matches. The groups: {groups}.")
+        yoked |= matches
+    selected = study.trials.selected & ~yoked[roster.group[study.member]]
+    return replace(study, trials=replace(study.trials, selected=selected))

@@ -18,7 +18,7 @@ def ca_space(task: Task) -> ListedSpace:
     limits.check(
         "space CA",
         min(rules, 1e300),
-        limits.SCORES // len(task.names),
+        limits.CA_SCORES // len(task.names),
         f"rules over {len(task.names)} items",
         "Use fewer cues or values, give the rules that matter as a space of your own, "
         "or leave CA out of `spaces` or `strategies`.",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigmix import limits
-from eigmix.arrays import Floats, Ints, blocks, distinct_rows
+from eigmix.arrays import Floats, Ints, blocks
 from eigmix.spaces.base import Podiums, Posterior, Tally, log_odds
 from eigmix.task import Task
 
@@ -77,10 +77,10 @@ class ListedSpace:
             orders.append(np.array(_orderings(scores[hypothesis].tolist())))
             owners.append(np.full(len(orders[-1]), hypothesis))
         every = np.concatenate(orders)
-        examples, which = distinct_rows(every)
-        by_order = np.argsort(which, kind="stable")
-        starts = np.searchsorted(which[by_order], np.arange(len(examples)))
-        return every[examples], np.concatenate(owners)[by_order], starts
+        by_order = np.lexsort(every.T[::-1])
+        every = every[by_order]
+        starts = np.flatnonzero(np.diff(every, axis=0, prepend=-1).any(axis=1))
+        return every[starts], np.concatenate(owners)[by_order], starts
 
 
 def _orderings(scores: list[float]) -> list[tuple[int, ...]]:

@@ -1,0 +1,95 @@
+"""JSON in, validated values out, and every fault as an InputError that names its place."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any
+
+import orjson
+from marshmallow import Schema, ValidationError
+from marshmallow.exceptions import SCHEMA
+
+from eigmix import limits
+from eigmix.errors import Fault, InputError, UnreadableError
+
+
+class Strict(Schema):
+    """A JSON object whose unknown fields are errors that suggest the field meant."""
+
+    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012
+
+    def handle_error(self, error: ValidationError, data: Any, *, many: bool, **_: Any) -> None:
+        if isinstance(data, dict) and isinstance(error.messages, dict):
+            known = list(self.load_fields)
+            for key in (data.keys() & error.messages.keys()) - set(known):
+                error.messages[key] = [f"Unknown field. {suggest(key, known, 'fields')}"]
+
+
+def suggest(given: str, known: list[str] | tuple[str, ...], what: str) -> str:
+    """A sentence with the likeliest meaning of a wrong name, or else the right ones."""
+    folded = {name.casefold(): name for name in known}
+    close = get_close_matches(given[: limits.LABEL_LENGTH].casefold(), folded, n=1, cutoff=0.7)
+    if close:
+        return f"Did you mean {folded[close[0]]!r}?"
+    return f"The {what} are {', '.join(known[:30])}{', ...' if len(known) > 30 else ''}."
+
+
+def decode(content: bytes | str, where: str = "body") -> Any:
+    if isinstance(content, bytes):
+        content = content.removeprefix(b"\xef\xbb\xbf")
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise _too_deep(where) from None
+        place = f"{where}, line {error.lineno}, column {error.colno}"
+        raise UnreadableError.at(place, f"This is not valid JSON: {error.msg}.") from None
+
+
+def load(schema: Schema, data: Any, where: str = "") -> Any:
+    try:
+        return schema.load(data)
+    except ValidationError as error:
+        # No valid request is deep, so only a refused one need be measured.
+        if _is_too_deep(data):
+            raise _too_deep(where or "body") from None
+        raise InputError(_faults(error.messages, data, where, "")) from None
+
+
+def _too_deep(where: str) -> InputError:
+    return InputError.at(where, f"The nesting is past the limit of {limits.NESTING} levels.")
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(limits.NESTING):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+            if isinstance(child, dict | list)
+        ]
+    return bool(level)
+
+
+def _faults(messages: Any, data: Any, path: str, who: str) -> Iterator[Fault]:
+    if isinstance(data, dict) and isinstance(data.get("id"), str | int):
+        who = f" (participant {str(data['id'])[: limits.LABEL_LENGTH]})"
+    if isinstance(messages, list):
+        for message in messages:
+            yield from _faults(message, data, path, who)
+    elif not isinstance(messages, dict):
+        yield Fault((path or "body") + who, str(messages))
+    else:
+        for key, inner in messages.items():
+            if isinstance(key, int):
+                part = data[key] if isinstance(data, list) else None
+                yield from _faults(inner, part, f"{path}[{key}]", who)
+                continue
+            given = isinstance(data, dict) and key in data
+            # marshmallow files an object's own faults, and a mapping's, under keys of its own.
+            if not given and key in (SCHEMA, "key", "value"):
+                yield from _faults(inner, data, path, who)
+            else:
+                place = f"{path}.{key[: limits.LABEL_LENGTH]}".lstrip(".")
+                yield from _faults(inner, data[key] if given else None, place, who)

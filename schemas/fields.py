@@ -1,0 +1,142 @@
+"""Field types that several schemas share."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import orjson
+from marshmallow import Schema, ValidationError, fields, validate
+
+from eigmix import limits
+from eigmix.errors import MAX_FAULTS
+from schemas.decoding import suggest
+
+
+class Label(fields.String):
+    """A name or an ID. It stays text, and a JSON integer is read as its digits."""
+
+    def __init__(self, description: str = "", **kwargs: Any) -> None:
+        metadata = {"type": ["string", "integer"], "minLength": 1, "maxLength": limits.LABEL_LENGTH}
+        if kwargs.get("allow_none") or kwargs.get("load_default", "") is None:
+            metadata["type"] = ["string", "integer", "null"]
+        super().__init__(metadata=metadata | about(description), **kwargs)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        text = str(value) if type(value) is int else value
+        if not isinstance(text, str):
+            raise ValidationError("Must be a string. Put it in quotes.")
+        if not text.strip() or "\0" in text:
+            raise ValidationError("Must not be blank or hold a NUL character.")
+        if len(text) > limits.LABEL_LENGTH:
+            raise ValidationError(f"Is past the limit of {limits.LABEL_LENGTH} characters.")
+        return text
+
+
+class Number(fields.Float):
+    """A JSON number, never a string that looks like one."""
+
+    def _validated(self, value: Any) -> float:
+        if type(value) not in (int, float):
+            raise ValidationError("Must be a number, without quotes.")
+        return super()._validated(value)
+
+
+class Flag(fields.Boolean):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError("Must be true or false.")
+        return value
+
+
+class Many(fields.List[Any]):
+    """A list with a limit on its length, which gives up once it has enough faults to show."""
+
+    def __init__(self, inner: fields.Field[Any], most: int, **kwargs: Any) -> None:
+        kwargs["metadata"] = {"maxItems": most} | kwargs.get("metadata", {})
+        super().__init__(inner, **kwargs)
+        self.most = most
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise ValidationError("Must be a list.")
+        if len(value) > self.most:
+            raise ValidationError(f"{len(value):,} entries is past the limit of {self.most:,}.")
+        loaded, faults, load = [], {}, self.inner.deserialize
+        for place, each in enumerate(value):
+            try:
+                loaded.append(load(each))
+            except ValidationError as error:
+                faults[place] = error.messages
+                if len(faults) == MAX_FAULTS:
+                    break
+        if faults:
+            raise ValidationError(faults)
+        return loaded
+
+
+class Remembered(fields.Nested):
+    """An object that comes again and again, as races and tasks do, and is validated once.
+
+    Its schema must load to something immutable.
+    """
+
+    def __init__(self, schema: type[Schema], size: int = 4096, **kwargs: Any) -> None:
+        super().__init__(schema, **kwargs)
+        loader = schema()
+        self._recall: Callable[[bytes], Any] = lru_cache(size)(
+            lambda text: loader.load(orjson.loads(text))
+        )
+
+    def deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if type(value) is not dict:
+            return super().deserialize(value, *args, **kwargs)
+        try:
+            return self._recall(orjson.dumps(value))
+        except orjson.JSONEncodeError:
+            raise ValidationError("Is nested too deeply.") from None
+
+
+def about(description: str) -> dict[str, Any]:
+    return {"description": description} if description else {}
+
+
+def whole(low: int, high: int, description: str = "", **kwargs: Any) -> fields.Integer:
+    return fields.Integer(
+        strict=True, validate=_within(low, high), metadata=about(description), **kwargs
+    )
+
+
+def number(low: float, high: float, description: str = "", **kwargs: Any) -> Number:
+    return Number(validate=_within(low, high), metadata=about(description), **kwargs)
+
+
+def _within(low: float, high: float) -> validate.Range:
+    return validate.Range(low, high, error="{input} is outside the limits, {min:,} to {max:,}.")
+
+
+def pair() -> Many:
+    return Many(Label(), 2, validate=validate.Length(equal=2, error="Must name two items."))
+
+
+def names(most: int, description: str, least: int = 1, **kwargs: Any) -> Many:
+    """A list of distinct names."""
+    checks = [validate.Length(min=least, error="Must have at least {min}."), refuse_repeats]
+    return Many(Label(), most, validate=checks, metadata=about(description), **kwargs)
+
+
+def group(description: str, **kwargs: Any) -> fields.Dict:
+    at_most = validate.Length(max=limits.FACTORS, error="Is past the limit of {max} factors.")
+    return fields.Dict(Label(), Label(), validate=at_most, metadata=about(description), **kwargs)
+
+
+def refuse_repeats(values: Sequence[str]) -> None:
+    seen = set()
+    for value in values:
+        if value in seen:
+            raise ValidationError(f"{value!r} is there twice.")
+        seen.add(value)
+
+
+def unknown(given: str, known: Sequence[str], what: str, plural: str = "") -> str:
+    """The message for a name that is not among the known ones."""
+    return f"{given!r} is no {what}. {suggest(given, list(known), plural or what + 's')}"

@@ -1,0 +1,123 @@
+"""Lists of flat rows, as JSON or as CSV.
+
+Big lists repeat themselves, so a row is put together from parts, and each distinct part is
+written out only once.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from eigmix.arrays import Ints, blocks
+from schemas.wire import Document
+
+type Row = dict[str, Any]
+
+
+class Part(NamedTuple):
+    """Some of the columns. `entries` all have the same keys, and `index` picks one for each row.
+
+    The indices of a list's parts broadcast against each other.
+    """
+
+    entries: Sequence[Row]
+    index: Ints
+
+
+type Rows = Sequence[Part]
+
+
+def plain(rows: Sequence[Row]) -> Rows:
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return [Part([keys | row for row in rows], np.arange(len(rows)))]
+
+
+def json_list(rows: Rows) -> Iterator[bytes]:
+    texts = [[orjson.dumps(entry)[1:-1] + b"," for entry in part.entries] for part in rows]
+    texts[0] = [b",{" + text for text in texts[0]]
+    texts[-1] = [text[:-1] + b"}" for text in texts[-1]]
+    yield b"["
+    for number, chunk in enumerate(_joined(rows, texts)):
+        yield chunk if number else chunk[1:]
+    yield b"]"
+
+
+def json_object(small: Mapping[str, Any], large: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+    """An object of ordinary values, which may not be empty, and of values already written."""
+    yield orjson.dumps(small)[:-1]
+    for key, chunks in large.items():
+        yield b"," + orjson.dumps(key) + b":"
+        yield from chunks
+    yield b"}"
+
+
+def csv_document(rows: Rows, name: str) -> Document:
+    return Document(_csv(rows), "text/csv", f"{name}.csv")
+
+
+def _csv(rows: Rows) -> Iterator[bytes]:
+    if not all(part.entries for part in rows):
+        return
+    yield _line(_header([item for part in rows for item in part.entries[0].items()])) + b"\r\n"
+    texts = [[_line(_cells(entry)) + b"," for entry in part.entries] for part in rows]
+    texts[-1] = [text[:-1] + b"\r\n" for text in texts[-1]]
+    yield from _joined(rows, texts)
+
+
+def _joined(rows: Rows, texts: list[list[bytes]]) -> Iterator[bytes]:
+    indices = np.broadcast_arrays(*(part.index for part in rows))
+    if not indices[0].size:
+        return
+    pools = [np.array(each, dtype=object) for each in texts]
+    for block in blocks(len(indices[0]), 256 * indices[0][0].size):
+        picked = [pool[index[block]] for pool, index in zip(pools, indices, strict=True)]
+        yield b"".join(np.stack(picked, axis=-1).ravel().tolist())
+
+
+def _header(columns: list[tuple[str, Any]]) -> list[str]:
+    """An object, such as `group`, is spread into columns, which keep its name only to be unique."""
+    taken = {key for key, value in columns if not isinstance(value, dict)}
+    header = []
+    for key, value in columns:
+        if not isinstance(value, dict):
+            header.append(key)
+            continue
+        for inner in value:
+            while inner in taken:
+                inner = f"{key}_{inner}"
+            taken.add(inner)
+            header.append(inner)
+    return header
+
+
+def _cells(entry: Row) -> list[Any]:
+    return [
+        cell
+        for value in entry.values()
+        for cell in (value.values() if isinstance(value, dict) else [value])
+    ]
+
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")  # noqa: RUF001
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        value = ">".join(value)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return "'" + value
+    return None if value != value else value
+
+
+def _line(cells: Iterable[Any]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow([*map(_cell, cells), ""])
+    return text.getvalue()[:-3].encode()

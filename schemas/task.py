@@ -1,0 +1,206 @@
+"""A task on the wire, and the names of its items in a request."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from marshmallow import ValidationError, fields, post_load, validate
+
+from eigmix import limits, spaces
+from eigmix.errors import InputError
+from eigmix.task import BUILT_IN, MONSTERS, Cue, Item, OwnSpace, Task
+from schemas.decoding import Strict
+from schemas.fields import Label, Many, Number, Remembered, about, names, number, pair, unknown
+
+_ITEM_NAMES = names(limits.ITEMS, "")
+_CUE_VALUES = fields.Dict(Label(), fields.Dict(Label(), Label()))
+
+
+class Items(fields.Field[dict[str, dict[str, str]]]):
+    """Each item's cue values, or a plain list of names for items without cues."""
+
+    def __init__(self, description: str, **kwargs: Any) -> None:
+        label = {"type": ["string", "integer"]}
+        forms = [
+            {"type": "object", "additionalProperties": {"type": "object", "additionalProperties": label}},
+            {"type": "array", "items": label},
+        ]  # fmt: skip
+        super().__init__(metadata={"description": description, "oneOf": forms}, **kwargs)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, dict[str, str]]:
+        if isinstance(value, list):
+            return {name: {} for name in _ITEM_NAMES.deserialize(value)} if value else {}
+        if isinstance(value, dict) and len(value) > limits.ITEMS:
+            raise ValidationError(f"{len(value):,} items is past the limit of {limits.ITEMS}.")
+        return dict(_CUE_VALUES.deserialize(value))
+
+
+class HypothesisSchema(Strict):
+    scores = fields.Dict(
+        Label(),
+        Number(),
+        required=True,
+        metadata=about("A score for every item and novel item. The higher wins."),
+    )
+    prior = number(1e-300, 1e300, "Its weight, relative to the others'.", load_default=1.0)
+
+
+class TaskSchema(Strict):
+    cues = fields.Dict(
+        Label(),
+        names(limits.ITEMS, "", least=2),
+        load_default=dict,
+        validate=validate.Length(max=limits.CUES, error="Is past the limit of {max} cues."),
+        metadata=about("Each cue's known values. Without cues there is no CA."),
+    )
+    items = Items("The items that race.", required=True)
+    novel_items = Items("Items seen only in generalization trials.", load_default=dict)
+    generalization_pairs = Many(pair(), 1_000, load_default=list)
+    noise = Number(
+        load_default=0.0,
+        validate=validate.Range(0, 0.5, max_inclusive=False, error="Must be from 0 to below 0.5."),
+        metadata=about("How often the lower-ranked item wins."),
+    )
+    spaces = fields.Dict(
+        Label(),
+        Many(fields.Nested(HypothesisSchema), limits.OWN_HYPOTHESES, validate=validate.Length(1)),
+        load_default=dict,
+        validate=validate.Length(max=limits.OWN_SPACES, error="Is past the limit of {max} spaces."),
+        metadata=about("Your own hypothesis spaces, by name."),
+    )
+
+    @post_load
+    def build(self, data: dict[str, Any], **_: Any) -> Task:
+        if len(data["items"]) < 2:
+            raise ValidationError("A race needs two items.", "items")
+        for name in data["items"].keys() & data["novel_items"].keys():
+            raise ValidationError({"novel_items": {name: "Is among `items` too. Rename one."}})
+        cues = tuple(Cue(name, tuple(values)) for name, values in data["cues"].items())
+        task = Task(
+            cues=cues,
+            items=_items(data, "items", cues),
+            novel_items=_items(data, "novel_items", cues),
+            noise=data["noise"],
+        )
+        pairs = []
+        for place, given in enumerate(data["generalization_pairs"]):
+            try:
+                pairs.append(pair_of(task, *given, novel=True))
+            except ValidationError as error:
+                raise ValidationError({"generalization_pairs": {place: error.messages}}) from None
+        own = tuple(_own_space(task, *space) for space in data["spaces"].items())
+        return replace(task, generalization_pairs=tuple(pairs), own_spaces=own)
+
+
+def _items(data: dict[str, Any], key: str, cues: tuple[Cue, ...]) -> tuple[Item, ...]:
+    faults: dict[str, dict[str, str]] = {}
+    for name, values in data[key].items():
+        for extra in values.keys() - data["cues"].keys():
+            faults.setdefault(name, {})[extra] = "Is not among the task's `cues`."
+        for cue in cues:
+            if cue.name not in values:
+                faults.setdefault(name, {})[cue.name] = "Every item needs a value for every cue."
+            elif key == "items" and values[cue.name] not in cue.values:
+                fault = unknown(values[cue.name], cue.values, "value of this cue", "values")
+                faults.setdefault(name, {})[cue.name] = fault
+    if faults:
+        raise ValidationError({key: faults})
+    return tuple(
+        Item(name, tuple(values[cue.name] for cue in cues)) for name, values in data[key].items()
+    )
+
+
+def _own_space(task: Task, name: str, hypotheses: list[dict[str, Any]]) -> OwnSpace:
+    if name == spaces.RAND or name in spaces.BUILT_IN:
+        raise ValidationError({"spaces": {name: "This name is built in. Choose another."}})
+    for place, hypothesis in enumerate(hypotheses):
+        scores = hypothesis["scores"]
+        faults = [unknown(item, task.names, "item") for item in scores if item not in task.numbers]
+        if lacking := [item for item in task.names if item not in scores]:
+            faults.append(f"Score every item, novel ones too. Missing: {', '.join(lacking)}.")
+        if faults:
+            raise ValidationError({"spaces": {name: {place: {"scores": faults}}}})
+    return OwnSpace(
+        name,
+        scores=tuple(tuple(each["scores"][item] for item in task.names) for each in hypotheses),
+        priors=tuple(each["prior"] for each in hypotheses),
+    )
+
+
+class TaskField(Remembered):
+    """A task, or the name of a built-in one."""
+
+    def __init__(self) -> None:
+        super().__init__(TaskSchema, size=16, load_default=lambda: MONSTERS)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Task:
+        if not isinstance(value, str):
+            raise ValidationError("Must be a task object, or the name of a built-in task.")
+        if value not in BUILT_IN:
+            raise ValidationError(unknown(value[:50], list(BUILT_IN), "built-in task"))
+        return BUILT_IN[value]
+
+
+def dump_task(task: Task) -> dict[str, Any]:
+    """The task object that loads as this task."""
+
+    def items(some: tuple[Item, ...]) -> dict[str, dict[str, str]]:
+        cues = [cue.name for cue in task.cues]
+        return {item.name: dict(zip(cues, item.values, strict=True)) for item in some}
+
+    return {
+        "cues": {cue.name: list(cue.values) for cue in task.cues},
+        "items": items(task.items),
+        "novel_items": items(task.novel_items),
+        "generalization_pairs": [
+            [task.names[a], task.names[b]] for a, b in task.generalization_pairs
+        ],
+        "noise": task.noise,
+        "spaces": {
+            space.name: [
+                {"scores": dict(zip(task.names, scores, strict=True)), "prior": prior}
+                for scores, prior in zip(space.scores, space.priors, strict=True)
+            ]
+            for space in task.own_spaces
+        },
+    }
+
+
+def item_of(task: Task, name: str, novel: bool = False) -> int:
+    found = task.numbers.get(name)
+    if found is None:
+        raise ValidationError(
+            unknown(name, task.names if novel else task.names[: task.size], "item")
+        )
+    if found >= task.size and not novel:
+        raise ValidationError(f"{name!r} is a novel item, which only a prediction can name.")
+    return found
+
+
+def pair_of(task: Task, first: str, second: str, novel: bool = False) -> tuple[int, int]:
+    found = item_of(task, first, novel), item_of(task, second, novel)
+    if first == second:
+        raise ValidationError(f"{first!r} cannot race itself. Name two different items.")
+    return found
+
+
+def podium_of(task: Task, order: Sequence[str]) -> tuple[int, ...]:
+    found = tuple(item_of(task, name) for name in order)
+    if sorted(found) != list(range(task.size)):
+        faults = [
+            f"{name} is {'missing' if times == 0 else f'there {times} times'}"
+            for item, name in enumerate(task.names[: task.size])
+            if (times := found.count(item)) != 1
+        ]
+        raise ValidationError(f"A podium orders every item once, but {', '.join(faults[:8])}.")
+    return found
+
+
+def chosen(given: Sequence[str] | None, known: Sequence[str], where: str) -> tuple[str, ...]:
+    """The spaces or strategies that a request names, or else all of them."""
+    for place, name in enumerate(given or ()):
+        if name not in known:
+            raise InputError.at(
+                f"{where}[{place}]", unknown(name, known, "name that this task has", where)
+            )
+    return tuple(given or known)
