@@ -1,0 +1,51 @@
+"""Jobs on the wire: what a poll shows, and the queries that find jobs."""
+
+from marshmallow import INCLUDE, Schema, fields, validate
+
+from schemas.problems import FailureSchema, about
+
+STATES = validate.OneOf(["queued", "running", "succeeded", "failed", "cancelled"])
+MAX_WAIT_SECONDS = 30
+
+
+class ProgressSchema(Schema):
+    """How far a job is. Each kind of job adds members of its own."""
+
+    class Meta:
+        unknown = INCLUDE
+
+    stage = fields.String(
+        metadata=about(
+            "Before a job starts: `queued`, `compiling` while the workers warm up, or `no_worker` "
+            "if none is alive. A job that was split is at `parts`, with `done` of `total`. "
+            "A final job shows its state. Other stages are the job's own."
+        )
+    )
+    message = fields.String(metadata=about("Why the job waits, where that needs saying."))
+
+
+class JobSchema(Schema):
+    id = fields.String(required=True)
+    state = fields.String(required=True, validate=STATES)
+    progress = fields.Nested(ProgressSchema, required=True)
+    attempts = fields.Integer(required=True, metadata=about("Above 1 if a worker died on it."))
+    created_at = fields.DateTime(required=True)
+    started_at = fields.DateTime(required=True, allow_none=True)
+    finished_at = fields.DateTime(required=True, allow_none=True)
+    error = fields.Nested(FailureSchema, required=True, allow_none=True)
+
+
+class PollQuerySchema(Schema):
+    wait = fields.Float(
+        load_default=0,
+        validate=validate.Range(0, MAX_WAIT_SECONDS),
+        metadata=about("Answer when the job is final, or at the latest after so many seconds."),
+    )
+
+
+class ListQuerySchema(Schema):
+    state = fields.String(validate=STATES)
+    limit = fields.Integer(load_default=50, validate=validate.Range(1, 500))
+    before = fields.Integer(
+        validate=validate.Range(1, 2**53), metadata=about("A cursor, as `next` gives it.")
+    )

@@ -1,0 +1,29 @@
+"""The shape of every error, for the API's documentation."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+
+def about(description: str) -> dict[str, Any]:
+    return {"description": description}
+
+
+class FaultSchema(Schema):
+    where = fields.String(required=True, metadata=about("The field, participant or row."))
+    message = fields.String(required=True, metadata=about("The cause, and what would mend it."))
+
+
+class FailureSchema(Schema):
+    detail = fields.String(required=True, metadata=about("What went wrong, in a sentence."))
+    errors = fields.List(fields.Nested(FaultSchema), metadata=about("The input's first faults."))
+    total_errors = fields.Integer(metadata=about("How many faults there are, listed or not."))
+
+
+class ProblemSchema(FailureSchema):
+    """An error, as RFC 9457 lays it out."""
+
+    type = fields.String(required=True, metadata={"examples": ["about:blank"]})
+    title = fields.String(required=True)
+    status = fields.Integer(required=True)
+    request_id = fields.String(required=True, metadata=about("Finds the request in the log."))

@@ -1,0 +1,48 @@
+"""The Flask app. Making it touches neither the database nor the broker."""
+
+import importlib
+from typing import Any
+
+import orjson
+from flask import Flask, redirect
+from flask.json.provider import JSONProvider
+from flask_swagger_ui import get_swaggerui_blueprint  # type: ignore[import-untyped]
+
+from service.access import Policy
+from service.gate import Gate
+from service.problems import handle_errors
+from service.routes import health
+from service.spec import describe_api
+from worker.settings import settings
+
+
+class _Json(JSONProvider):
+    def dumps(self, obj: Any, **_: Any) -> str:
+        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+        return orjson.dumps(obj, option=options).decode()
+
+    def loads(self, s: str | bytes, **_: Any) -> Any:
+        return orjson.loads(s)
+
+
+def _add_docs(app: Flask) -> None:
+    # The default layout would send the description's address to a public validator.
+    config = {"app_name": "eigmix", "layout": "BaseLayout", "validatorUrl": None}
+    docs = get_swaggerui_blueprint("/docs", "/openapi.json", config)
+    app.register_blueprint(docs)
+    app.add_url_rule("/docs", view_func=app.view_functions[f"{docs.name}.show"])
+    app.add_url_rule("/", "home", lambda: redirect("/docs"))
+
+
+def create_app() -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.json = _Json(app)
+    app.url_map.merge_slashes = False
+    api = app.extensions["api"] = describe_api(app)
+    routes = importlib.import_module(settings().routes_package)
+    for blueprint in (*routes.BLUEPRINTS, health.blueprint):
+        api.register_blueprint(blueprint)
+    _add_docs(app)
+    handle_errors(app)
+    app.wsgi_app = Gate(app.wsgi_app, Policy(settings()))  # type: ignore[method-assign]
+    return app

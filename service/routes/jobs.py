@@ -1,0 +1,157 @@
+"""What all kinds of job have in common: submit, list, poll, cancel and delete."""
+
+# flask-smorest has no annotations.
+# mypy: allow-untyped-decorators
+
+import hashlib
+import re
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Response, jsonify, request
+from flask_smorest import Blueprint
+from marshmallow import Schema, fields
+from werkzeug.exceptions import Conflict, NotFound, TooManyRequests
+
+from eigmix.errors import InputError
+from schemas.jobs import JobSchema, ListQuerySchema, PollQuerySchema
+from schemas.wire import Body, Submission
+from service import job_views
+from worker import blobs, store
+from worker.database import reading
+from worker.settings import settings
+from worker.tables import State
+
+__all__ = ["MAX_LONG_POLLS", "JobSchema", "add_job_routes", "stored", "submit"]
+
+MAX_LONG_POLLS = 24
+_long_polls = threading.Semaphore(MAX_LONG_POLLS)
+
+
+def _find(kind: str, id: str) -> store.Row:
+    job = store.find(kind, id) if re.fullmatch("[0-9a-f]{32}", id) else None
+    if job is None:
+        raise NotFound(f"There is no {kind} with this ID. It may have been deleted.")
+    return job
+
+
+def _await(kind: str, id: str, seconds: float) -> store.Row:
+    job = _find(kind, id)
+    # Each wait holds a thread, so beyond the limit a long poll becomes a plain one.
+    if seconds and _long_polls.acquire(blocking=False):
+        try:
+            until = time.monotonic() + seconds
+            while job.finished_at is None and time.monotonic() < until:
+                time.sleep(0.02 if job.state == State.RUNNING else 0.1)
+                job = _find(kind, id)
+        finally:
+            _long_polls.release()
+    return job
+
+
+def _key(body: Body) -> store.Key | None:
+    name = request.headers.get("Idempotency-Key")
+    if name is None:
+        return None
+    if not re.fullmatch("[ -~]{1,255}", name):
+        raise InputError.at("Idempotency-Key", "Use 1 to 255 printable ASCII characters.")
+    # Of the parts and not the bytes, since a retried form has a new boundary.
+    files = [(f.field, f.filename, hashlib.sha256(f.content).digest()) for f in body.files]
+    digest = hashlib.sha256(repr((request.query_string, body.fields, files)).encode())
+    digest.update(body.json or b"")
+    return store.Key(name, digest.hexdigest())
+
+
+def submit(kind: str, body: Body, prepare: Callable[[], Submission]) -> Response:
+    """Queue a job and answer 202. `prepare` is not called for a retry, nor if the queue is full."""
+    from worker import broker  # Celery is slow to import, and the API should start at once.
+
+    key = _key(body)
+    try:
+        job = store.admit(kind, key) or store.add(kind, prepare(), key)
+    except store.KeyReused:
+        message = f"This key already names a {kind} with other content. Use a new key."
+        raise InputError.at("Idempotency-Key", message) from None
+    except store.QueueFull:
+        raise TooManyRequests(
+            f"The queue is at its limit of {settings().max_queued:,} jobs (EIGMIX_MAX_QUEUED). "
+            "Try again when some have run."
+        ) from None
+    if job.state == State.QUEUED:
+        broker.wake()
+    response = job_views.whole(job)
+    response.status_code = 202
+    response.location = f"{request.path}/{job.id}"
+    return response
+
+
+def stored(kind: str, id: str, *names: str) -> list[bytes]:
+    """Inputs or outputs of a job that has succeeded."""
+    if (state := _find(kind, id).state) != State.SUCCEEDED:
+        raise Conflict(f"The {kind}'s state is {state}. This needs one that has succeeded.")
+    with reading() as connection:
+        contents = [blobs.read(connection, id, name) for name in names]
+    if None in contents:
+        raise NotFound(f"The {kind} has no {names[contents.index(None)]}.")
+    return [content for content in contents if content is not None]
+
+
+def add_job_routes(blueprint: Blueprint, kind: str, schema: type[Schema]) -> None:
+    """Add the common routes to a blueprint such as `/v1/fits`. `schema` documents a polled job."""
+    plural = blueprint.url_prefix.rpartition("/")[2]
+    summary = type(f"{kind.title()}SummarySchema", (schema,), {"Meta": _WithoutResult})
+    listing = Schema.from_dict(
+        {
+            plural: fields.List(fields.Nested(summary), required=True),
+            "total": fields.Integer(required=True),
+            "next": fields.String(required=True, allow_none=True),
+        },
+        name=f"{kind.title()}List",
+    )
+
+    def route(method: str, rule: str, name: str, summary: str, description: str) -> Any:
+        document = blueprint.doc(summary=summary, description=description)
+        add = blueprint.route(rule, methods=[method], endpoint=name)
+        return lambda view: add(document(view))
+
+    @route("GET", "", f"list_{plural}", f"List {plural}", "Newest first. `next` is the next page.")
+    @blueprint.arguments(ListQuerySchema, location="query")
+    @blueprint.response(200, listing)
+    def list_jobs(query: dict[str, Any]) -> Response:
+        limit = query["limit"]
+        jobs, total = store.page(kind, query.get("state"), query.get("before"), limit + 1)
+        following = None
+        if len(jobs) > limit:
+            following = f"{request.path}?{urlencode(query | {'before': jobs[limit - 1].number})}"
+        return jsonify(
+            {plural: job_views.summaries(jobs[:limit]), "total": total, "next": following}
+        )
+
+    @route("GET", "/<id>", f"get_{kind}", f"Poll one {kind}", "`result` is null until it succeeds.")
+    @blueprint.arguments(PollQuerySchema, location="query")
+    @blueprint.response(200, schema)
+    def get_job(query: dict[str, Any], id: str) -> Response:
+        return job_views.whole(_await(kind, id, query["wait"]))
+
+    @route("POST", "/<id>/cancel", f"cancel_{kind}", f"Cancel one {kind}", "Queued or running.")
+    @blueprint.response(200, schema)
+    def cancel_job(id: str) -> Response:
+        store.cancel(_find(kind, id).id)
+        job = _find(kind, id)
+        if job.state != State.CANCELLED:
+            raise Conflict(f"The {kind} has already {job.state}. DELETE removes it.")
+        return job_views.whole(job)
+
+    @route(
+        "DELETE", "/<id>", f"delete_{kind}", f"Delete one {kind}", "With all its data, for good."
+    )
+    @blueprint.response(204)
+    def delete_job(id: str) -> None:
+        store.delete(_find(kind, id).id)
+
+
+class _WithoutResult:
+    exclude = ("result",)

@@ -1,0 +1,104 @@
+"""Real eigmix processes on a folder of their own."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+from service.private import free_port
+from tests.support import eventually
+
+ROOT = Path(__file__).parents[2]
+TOYS = {
+    "PYTHONPATH": str(ROOT),
+    "EIGMIX_KINDS_PACKAGE": "tests.support.toys",
+    "EIGMIX_ROUTES_PACKAGE": "tests.support.toys.routes",
+}
+
+
+def living(processes):
+    def lives(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return [process for process in processes if lives(process)]
+
+
+class Program:
+    """One `eigmix` command, with all the processes that it starts."""
+
+    def __init__(self, arguments, env, cwd, log, port):
+        self.port = port
+        self.client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600)
+        with log.open("ab") as output:
+            self.process = subprocess.Popen(
+                arguments, env=env, cwd=cwd, stdout=output, stderr=output, process_group=0
+            )
+
+    def tree(self):
+        root = psutil.Process(self.process.pid)
+        return [root, *root.children(recursive=True)]
+
+    def running(self, target):
+        """The processes whose command line holds `target`."""
+        found = []
+        for process in self.tree():
+            with suppress(psutil.NoSuchProcess):
+                if target in " ".join(process.cmdline()):
+                    found.append(process)
+        return found
+
+    def signal_all(self, number):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, number)
+
+    def kill(self):
+        if self.process.returncode is None:
+            self.signal_all(signal.SIGKILL)
+            self.process.wait()
+
+    def answers(self):
+        with suppress(httpx.TransportError):
+            return self.client.get("/healthz").status_code == 200
+
+
+class Deployment:
+    """Starts programs that share settings, and kills them all at the end."""
+
+    def __init__(self, folder, program=None, **env):
+        self.folder = folder
+        self.data = folder / "data"
+        self._log = folder / "log"
+        self._program = program or Path(sys.executable).with_name("eigmix")
+        self._env = {k: v for k, v in os.environ.items() if not k.startswith("EIGMIX_")} | env
+        self._programs = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for program in self._programs:
+            program.client.close()
+            program.kill()
+        print(self.log[-20_000:])  # pytest shows it when the test fails.
+
+    @property
+    def log(self):
+        return self._log.read_text() if self._log.exists() else ""
+
+    def start(self, command, *options, port=None, wait=True, **env):
+        port = port or free_port()
+        arguments = [self._program, command, "--data-dir", self.data, *options]
+        if command != "worker":
+            arguments += ["--port", str(port)]
+        program = Program(arguments, self._env | env, self.folder, self._log, port)
+        self._programs.append(program)
+        if wait and command != "worker":
+            eventually(lambda: program.process.poll() is not None or program.answers(), 120)
+            assert program.process.poll() is None, self.log
+        return program

@@ -1,0 +1,46 @@
+"""A job's inputs and outputs, which share one set of names."""
+
+from collections.abc import Iterator, Mapping
+
+import sqlalchemy as sa
+
+from worker.database import reading
+from worker.tables import blobs
+
+PART_BYTES = 1 << 20
+
+
+def _named(job: str, name: str) -> sa.ColumnElement[bool]:
+    return (blobs.c.job == job) & (blobs.c.name == name)
+
+
+def write(connection: sa.Connection, job: str, contents: Mapping[str, bytes]) -> None:
+    for name, whole in contents.items():
+        # A part at a time, since drivers copy all that they are given.
+        for part, start in enumerate(range(0, len(whole) or 1, PART_BYTES)):
+            row = {"name": name, "part": part, "content": whole[start : start + PART_BYTES]}
+            connection.execute(blobs.insert(), {"job": job, **row})
+
+
+def read(connection: sa.Connection, job: str, name: str) -> bytes | None:
+    query = sa.select(blobs.c.content).where(_named(job, name)).order_by(blobs.c.part)
+    parts = connection.scalars(query).all()
+    return b"".join(parts) if parts else None
+
+
+def stream(job: str, name: str) -> tuple[int, Iterator[bytes]]:
+    """The size and the parts. No connection is held between parts, as the reader may be slow."""
+    with reading() as connection:
+        total = sa.func.sum(sa.func.length(blobs.c.content))
+        size = connection.scalar(sa.select(total).where(_named(job, name))) or 0
+
+    def parts() -> Iterator[bytes]:
+        for part in range(-(-size // PART_BYTES)):
+            query = sa.select(blobs.c.content).where(_named(job, name), blobs.c.part == part)
+            with reading() as connection:
+                content = connection.scalar(query)
+            if content is None:  # Deleted meanwhile. The reader sees that the size falls short.
+                return
+            yield content
+
+    return size, parts()

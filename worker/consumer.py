@@ -1,0 +1,88 @@
+"""The Celery worker, whose one task runs queued jobs until none is left."""
+
+import logging
+import threading
+import time
+import uuid
+from contextlib import suppress
+
+from worker import broker, leases, presence
+from worker.attempt import Attempt
+from worker.failures import Unavailable
+from worker.pool import Pool
+from worker.settings import settings
+from worker.sweep import keep_sweeping
+
+log = logging.getLogger(__name__)
+
+
+class Consumer:
+    def __init__(self, pool: Pool, stopping: threading.Event) -> None:
+        self._id = uuid.uuid4().hex
+        self._pool = pool
+        self._stopping = stopping
+        self._busy = threading.Lock()
+
+    def run(self) -> bool:
+        """Work until told to stop, and hand back the running job. False if Celery gave out."""
+        app = broker.celery_app()
+
+        @app.task(name=broker.WAKE)  # type: ignore[untyped-decorator]
+        def wake() -> None:
+            self._drain()
+
+        # Celery's own pool could not stop a job that holds the GIL, nor keep its lease meanwhile.
+        controller = app.WorkController(
+            pool_cls="solo",
+            concurrency=1,
+            hostname=f"eigmix@{self._id}",
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        # In a thread, so that shutting down never waits for a broker that may be gone.
+        celery = threading.Thread(target=controller.start, name="celery", daemon=True)
+        celery.start()
+        threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()
+        self._tend(celery)
+        if not (asked := self._stopping.is_set()):
+            self._stopping.set()
+        if self._busy.acquire(timeout=5):
+            self._pool.child.kill()
+        with suppress(Unavailable):
+            presence.withdraw(self._id)
+        return asked
+
+    def _tend(self, celery: threading.Thread) -> None:
+        """Keep a warm child between jobs, and keep saying that this worker is alive."""
+        announced, due = "", 0.0
+        while celery.is_alive() and not self._stopping.is_set():
+            if self._busy.acquire(blocking=False):
+                try:
+                    self._pool.ready()
+                finally:
+                    self._busy.release()
+            if (stage := self._pool.stage) != announced or time.monotonic() > due:
+                announced, due = stage, time.monotonic() + settings().lease_seconds / 4
+                with suppress(Unavailable):
+                    presence.announce(self._id, stage)
+            time.sleep(0.05)
+
+    def _drain(self) -> None:
+        # Nothing is claimed while compiling: a warm worker may take it, and a crash costs nothing.
+        with self._busy, suppress(Unavailable):
+            while not self._stopping.is_set():
+                if self._pool.ready(timeout=0.05):
+                    if not (lease := leases.claim()):
+                        return
+                    self._attempt(lease)
+
+    def _attempt(self, lease: leases.Lease) -> None:
+        try:
+            Attempt(lease, self._pool.child, self._stopping).run()
+        except Exception:
+            log.exception("The worker met an error in job %s.", lease.id)
+            self._pool.child.kill()
+            lease.forfeit()
+        if lease.parent:
+            leases.resume_parents()

@@ -1,0 +1,23 @@
+"""A worker process, from start to exit."""
+
+import os
+import signal
+import threading
+from typing import NoReturn
+
+from worker.logs import configure_logging
+from worker.pool import Pool
+
+
+def run() -> NoReturn:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    configure_logging()
+    pool = Pool()
+    # Imported only now, so that the child is already importing PyMC on another core.
+    from worker.consumer import Consumer
+
+    asked = Consumer(pool, stopping).run()
+    # Celery's exit hooks would wait for the broker.
+    os._exit(0 if asked else 1)
