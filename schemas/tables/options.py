@@ -25,7 +25,7 @@ _LABELS = {"type": "array", "items": _LABEL}
 class Spellings(fields.Field[list[str]]):
     """One name or several, loaded as a list. True and false stand for their words."""
 
-    _many = Many(Label(), MOST_NAMES, validate=validate.Length(min=1, error="Must not be empty."))
+    _many = Many(Label(), MOST_NAMES)
 
     def __init__(self) -> None:
         one = {"type": ["string", "integer", "boolean"]}
@@ -34,7 +34,7 @@ class Spellings(fields.Field[list[str]]):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[str]:
         given = value if isinstance(value, list) else [value]
         words = [str(each).lower() if isinstance(each, bool) else each for each in given]
-        return self._many.deserialize(words)
+        return list(map(str, self._many.deserialize(words)))
 
 
 class NamesOrAll(fields.Field[list[str] | str]):
@@ -84,7 +84,8 @@ def _pattern(needed: str) -> validate.Regexp:
 class TableOptions(Strict):
     group_by = _list(limits.FACTORS, "The columns whose values make the groups.")
     columns = _mapping(
-        'Your names for the columns, as in `{"item_a": "Left"}`. Of a list, the filled one counts.',
+        'Your names for the columns, as in `{"item_a": "Left"}`. Of a list, the first that '
+        "is filled counts, and `[]` leaves a column unread.",
         ROLES,
         "standard column",
     )
@@ -113,7 +114,7 @@ class TableOptions(Strict):
         load_default=None,
         validate=_pattern(r"\{[^{}]+\}"),
     )
-    podium_columns = _list(limits.ITEMS, "The columns that a podium is spread over, first first.")
+    podium_columns = _list(limits.ITEMS, "The columns that a podium is spread over, in order.")
     keep_rows = _mapping('Read only rows with these values, as in `{"Zone Type": "response"}`.')
     skip_phases = _list(
         MOST_NAMES, "Phases to leave out, such as practice. With `phase_counters`, their counters."
