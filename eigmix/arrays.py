@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 type Floats = NDArray[np.float64]
 type Ints = NDArray[np.int64]
 type Bools = NDArray[np.bool_]
+type Keys = NDArray[np.uint64]
 
 # Working arrays are cut to about this many elements, which bounds memory whatever the input.
 BLOCK = 2**21
@@ -35,26 +36,27 @@ def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return examples, which
 
 
-def row_keys(rows: NDArray[Any]) -> NDArray[np.uint64]:
+def row_keys(rows: NDArray[Any]) -> Keys:
     """A key for each row of 8-byte numbers. Two differ but for a chance of 2**-64."""
     salts = scramble(np.arange(rows.shape[1]))
-    keys: NDArray[np.uint64] = scramble(rows.view(np.uint64) ^ salts).sum(axis=1)
-    return keys
+    return scramble(rows.view(np.uint64) ^ salts).sum(axis=1).view(np.uint64)
 
 
 def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
     return distinct(row_keys(rows))
 
 
-def scramble(values: NDArray[Any]) -> NDArray[np.uint64]:
+def scramble(values: NDArray[Any]) -> Keys:
     """A 64-bit key for each value (SplitMix64), whose sums tell collections of values apart."""
     keys = values.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return keys ^ (keys >> np.uint64(31))
+    mixed: Keys = keys ^ (keys >> np.uint64(31))
+    return mixed
 
 
-def fingerprints(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[np.uint64]:
+def fingerprints(values: NDArray[Any], starts: Ints, stops: Ints) -> Keys:
     """A key for the multiset of values in each span."""
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(scramble(values))])
-    return sums[stops] - sums[starts]
+    keys: Keys = sums[stops] - sums[starts]
+    return keys

@@ -71,11 +71,13 @@ def p_response(study: Study, trials: Ints, states: Ints, posterior: Posterior) -
         paired = trials[~on_podium]
         named = columns.response[paired]
         other = columns.item_a[paired] + columns.item_b[paired] - named
-        count = len(study.task.names)
-        codes, column = np.unique(
-            np.minimum(named, other) * count + np.maximum(named, other), return_inverse=True
-        )
-        p_first = posterior.predictive(np.column_stack(np.divmod(codes, count)))
-        picked = p_first[states[~on_podium], column]
-        p[~on_podium] = np.where(named < other, picked, 1 - picked)
+        p[~on_podium] = p_wins(named, other, states[~on_podium], posterior)
     return p
+
+
+def p_wins(items: Ints, others: Ints, states: Ints, posterior: Posterior) -> Floats:
+    """The probability that each item beats the other one of its row, in that row's state."""
+    pairs = np.column_stack([np.minimum(items, others), np.maximum(items, others)])
+    examples, column = distinct_rows(pairs)
+    p_first = posterior.predictive(pairs[examples])[states, column]
+    return np.where(items < others, p_first, 1 - p_first)

@@ -26,12 +26,21 @@ STRATEGIES = 100
 
 CHAINS = 16
 DRAWS = 100_000
+RETRIES = 3
 STORED_VALUES = 40_000_000  # chains times draws times parameters, in one phase
-SAMPLING_WORK = 20_000_000_000  # chains times draws times participants times strategies
+CONTRAST_VALUES = 200_000_000  # chains times draws times contrasts, in one phase
+SAMPLING_WORK = 30_000_000_000  # chains times draws times participants times strategies
 
 IMMEDIATE_SECONDS = 5
+SIMULATION_SECONDS = 10
 QUEUED_SECONDS = 1_800
 ANALYSIS_ROWS = 20_000_000
+ANALYSIS_VALUES = 30_000_000  # distinct histories times pairs times spaces
+COMPARISON_VALUES = 150_000_000  # chains times draws times rows
+
+PLAN_SIZES = 20
+PLAN_FITS = 10_000
+PLAN_ROWS = 20_000_000  # fits times the shares and differences in each
 
 
 def check(where: str, count: float, limit: int, what: str, mend: str = "") -> None:

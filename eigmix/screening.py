@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigmix import limits
-from eigmix.arrays import Ints, fingerprints
+from eigmix.arrays import Ints, distinct_rows, fingerprints
 from eigmix.errors import MAX_FAULTS, Fault, InputError
 from eigmix.histories import Histories
 from eigmix.notices import Notice, some
 from eigmix.spaces import space_of
-from eigmix.study import LEARNING, Study
+from eigmix.study import GENERALIZATION, LEARNING, NONE, Study
+from eigmix.task import UNKNOWN
 
 CYCLE_CAUSES = (
     "No ordering gives that. Mend a typing error, mark a new round with `round`, "
@@ -96,7 +97,7 @@ def _contradicted(study: Study, name: str) -> Notice | None:
     histories = Histories(study.races, study.task.size, bounds[:-1], bounds[1:])
     for rows, states, posterior in histories.batches(space_of(study.task, name)):
         violations[rows] = posterior.violations[states]
-    who = [study.who(number) for number in np.flatnonzero(violations)]
+    who = [study.who(number) for number in np.flatnonzero(violations).tolist()]
     if not who:
         return None
     return Notice(
@@ -118,8 +119,7 @@ def _yoked(study: Study) -> Notice | None:
     bounds = np.searchsorted(rounds, np.arange(count + 1))
     # Good searchers agree more than chance does, so a choice is credited with only part of its
     # bits, and one that repeats the choice before it with none.
-    offered = np.append((study.offers >= 0).sum(axis=1), len(task.pairs))[trials.offered[chosen]]
-    bits = 0.75 * np.log2(offered) * (pairs != np.roll(pairs, 1))
+    bits = 0.75 * np.log2(study.offer_sizes[chosen]) * (pairs != np.roll(pairs, 1))
     long = np.bincount(rounds, bits, count) > 2 * math.log2(count) + 3
     long &= np.diff(bounds) >= 8
     keys = fingerprints(study.number[chosen] * len(task.pairs) + pairs, bounds[:-1], bounds[1:])
@@ -136,3 +136,32 @@ def _yoked(study: Study) -> Notice | None:
         f"{some(sets)}. Mark the races that a participant did not choose with `selected` false, "
         "or they count as search choices.",
     )
+
+
+def assumptions(study: Study, spaces: Sequence[str], tested: bool) -> list[str]:
+    """Sentences for a methods section, on what this study rests on beyond the supplement."""
+    task, trials, found = study.task, study.trials, []
+    asked = (trials.phase == GENERALIZATION) & (trials.response != NONE) & tested
+    shown = np.sort(np.column_stack([trials.item_a[asked], trials.item_b[asked]]), axis=1)
+    novel = [(a, b) for a, b in shown[distinct_rows(shown)[0]].tolist() if b >= task.size]
+    # The supplement's pairs share one unfamiliar value and differ on a familiar cue.
+    ours = sorted(
+        f"{task.names[a]}-{task.names[b]}"
+        for a, b in novel
+        if ((task.levels[a] == UNKNOWN) != (task.levels[b] == UNKNOWN)).any()
+    )
+    if ours and "PERM" in spaces:
+        found.append(
+            f"For the pair(s) {some(ours)}, PERM's prediction is its average over the pairs of "
+            "known items that have the same known cue values, which extends the supplement's rule."
+        )
+    if ours and "CA" in spaces:
+        found.append(
+            "CA ranks an unknown cue value midway between that cue's best and worst value."
+        )
+    if len(set(study.roster.ids)) < len(study.roster.ids):
+        found.append(
+            "A participant who is in several groups counts as a separate member of each, "
+            "so comparisons between those groups are unpaired."
+        )
+    return found

@@ -120,6 +120,12 @@ class Study:
         stops = np.cumsum(raced) - raced
         return stops[np.searchsorted(self.trials.round, self.trials.round)], stops
 
+    @cached_property
+    def offer_sizes(self) -> Ints:
+        """How many pairs were on offer in each trial."""
+        sizes = np.append((self.offers != NONE).sum(axis=1), len(self.task.pairs))
+        return sizes[self.trials.offered]
+
     def who(self, round_number: int) -> str:
         """A round in a sentence."""
         label = self.round_labels[round_number]
@@ -131,6 +137,11 @@ def trial_numbers(rounds: Ints, phases: Ints) -> Ints:
     """Each trial's number, from 1 within its round and phase, for trials in that order."""
     block = rounds * len(TRIAL_PHASES) + phases
     return np.arange(1, len(block) + 1) - np.searchsorted(block, block)
+
+
+def numbered(numbers: Ints) -> Texts:
+    """`Trials.source` for trials that came from no file."""
+    return np.arange(numbers.max(initial=0) + 1).astype(str).astype(object)[numbers]
 
 
 _DIGITS = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
@@ -188,8 +199,10 @@ def assemble(
     roster, member = enrol(factors, rounds)
     labels = sorted({entry.label or "" for entry in rounds}, key=natural)
     label_number = {label: number for number, label in enumerate(labels)}
-    round_order = np.lexsort(([label_number[entry.label or ""] for entry in rounds], member))
-    columns = trials.columns() | {"round": np.argsort(round_order)[trials.round]}
+    round_order = np.lexsort(
+        np.array([[label_number[entry.label or ""] for entry in rounds], member])
+    )
+    columns = replace(trials, round=np.argsort(round_order)[trials.round]).columns()
     order = np.lexsort((trials.phase, columns["round"]))
     width = max(map(len, offers), default=0)
     limits.check("offered", len(offers) * width, limits.OFFERED, "slots in distinct offers")

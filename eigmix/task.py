@@ -42,6 +42,14 @@ class Task:
     noise: float = 0.0
     own_spaces: tuple[OwnSpace, ...] = ()
 
+    def __hash__(self) -> int:
+        """A task is the key of several caches, and may hold many scores."""
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.items, self.cues, self.noise, self.own_spaces))
+
     @cached_property
     def size(self) -> int:
         """How many items race."""

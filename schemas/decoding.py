@@ -30,6 +30,8 @@ def suggest(given: str, known: list[str] | tuple[str, ...], what: str) -> str:
     close = get_close_matches(given[: limits.LABEL_LENGTH].casefold(), folded, n=1, cutoff=0.7)
     if close:
         return f"Did you mean {folded[close[0]]!r}?"
+    if not known:
+        return "There are none."
     return f"The {what} are {', '.join(known[:30])}{', ...' if len(known) > 30 else ''}."
 
 

@@ -140,3 +140,14 @@ def refuse_repeats(values: Sequence[str]) -> None:
 def unknown(given: str, known: Sequence[str], what: str, plural: str = "") -> str:
     """The message for a name that is not among the known ones."""
     return f"{given!r} is no {what}. {suggest(given, list(known), plural or what + 's')}"
+
+
+def each_of[T](data: dict[str, Any], key: str, convert: Callable[[Any], T]) -> tuple[T, ...]:
+    """Convert the entries of a loaded list, with any fault filed under its entry."""
+    converted: list[T] = []
+    try:
+        for entry in data[key]:
+            converted.append(convert(entry))
+    except ValidationError as error:
+        raise ValidationError({key: {len(converted): error.messages}}) from None
+    return tuple(converted)

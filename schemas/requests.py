@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
 from eigmix import limits
 from eigmix.errors import InputError
@@ -12,7 +12,6 @@ from eigmix.study import TRIAL_PHASES, Study, mark_yoked
 from schemas.decoding import Strict, decode, load
 from schemas.fields import Many, about, group, unknown
 from schemas.rows import Row
-from schemas.study import StudySchema
 from schemas.tables import TableOptions, read_study
 from schemas.task import TaskField
 from schemas.wire import Body
@@ -29,21 +28,27 @@ class StudySettings(Strict):
     )
 
 
-class JsonStudy(Strict):
-    study = fields.Nested(StudySchema, required=True)
-
-
 class TableStudy(TableOptions):
     task = TaskField()
 
 
-def table_options(body: Body, schema: Schema) -> dict[str, Any]:
+def load_request(body: Body, for_json: Schema, for_tables: Schema) -> dict[str, Any]:
+    if body.json is None:
+        return _table_options(body, for_tables)
+    request: dict[str, Any] = load(for_json, decode(body.json))
+    return request
+
+
+def _table_options(body: Body, schema: Schema) -> dict[str, Any]:
     """A form's `options`, with its `group_by` fields among them."""
     known = ("table", "participants", "group_by", "options")
     for name, _ in body.fields:
         if name in ("table", "participants"):
             raise InputError.at(name, "Must be sent as a file. With curl, put @ before its path.")
-    given = [*body.fields, *((file.field, file.content) for file in body.files)]
+    given: list[tuple[str, str | bytes]] = [
+        *body.fields,
+        *((file.field, file.content) for file in body.files),
+    ]
     for name, _ in given:
         if name not in known:
             mend = unknown(name[: limits.LABEL_LENGTH], known, "field of this form", "fields")
@@ -52,9 +57,9 @@ def table_options(body: Body, schema: Schema) -> dict[str, Any]:
     if len(texts) > 1:
         raise InputError.at("options", "Is there twice. Put every option in one JSON object.")
     options = decode(texts[0], "options") if texts else {}
-    if isinstance(options, dict) and (factors := [v for k, v in body.fields if k == "group_by"]):
-        if options.setdefault("group_by", factors) != factors:
-            raise InputError.at("group_by", "Differs from `group_by` in `options`. Give it once.")
+    factors = [value for name, value in body.fields if name == "group_by"]
+    if factors and isinstance(options, dict) and options.setdefault("group_by", factors) != factors:
+        raise InputError.at("group_by", "Differs from `group_by` in `options`. Give it once.")
     loaded: dict[str, Any] = load(schema, options, "options")
     return loaded
 

@@ -20,13 +20,13 @@ type Row = dict[str, Any]
 
 
 class Part(NamedTuple):
-    """Some of the columns. `entries` all have the same keys, and `index` picks one for each row.
+    """Some of the columns. `entries` all have the same keys, and `picks` names one for each row.
 
-    The indices of a list's parts broadcast against each other.
+    The picks of a list's parts broadcast against each other.
     """
 
     entries: Sequence[Row]
-    index: Ints
+    picks: Ints
 
 
 type Rows = Sequence[Part]
@@ -70,7 +70,7 @@ def _csv(rows: Rows) -> Iterator[bytes]:
 
 
 def _joined(rows: Rows, texts: list[list[bytes]]) -> Iterator[bytes]:
-    indices = np.broadcast_arrays(*(part.index for part in rows))
+    indices = np.broadcast_arrays(*(part.picks for part in rows))
     if not indices[0].size:
         return
     pools = [np.array(each, dtype=object) for each in texts]
@@ -121,3 +121,20 @@ def _line(cells: Iterable[Any]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerow([*map(_cell, cells), ""])
     return text.getvalue()[:-3].encode()
+
+
+def lists_document(lists: Mapping[str, Any], csv: str | None) -> Document:
+    """A small answer as JSON, or one of its lists as CSV."""
+    return csv_document(plain(lists[csv]), csv) if csv else Document([orjson.dumps(lists)])
+
+
+def result_csv(result: bytes, name: str) -> Document:
+    """A list of a stored result. One that each phase has gains a `phase` column."""
+    parsed = orjson.loads(result)
+    if name not in parsed:
+        parsed[name] = [
+            {"phase": phase} | row
+            for phase, lists in parsed["phases"].items()
+            for row in (lists[name] if isinstance(lists[name], list) else [lists[name]])
+        ]
+    return lists_document(parsed, name)

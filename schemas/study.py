@@ -18,6 +18,7 @@ from eigmix.study import (
     Study,
     Trials,
     assemble,
+    numbered,
     trial_numbers,
 )
 from eigmix.task import Task
@@ -45,8 +46,9 @@ class RaceSchema(Strict):
 
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Race:
-        offered = data["offered"]
-        return Race(**data | {"offered": None if offered is None else tuple(map(tuple, offered))})
+        if data["offered"] is not None:
+            data["offered"] = tuple(map(tuple, data["offered"]))
+        return Race(**data)
 
 
 class PredictionSchema(Strict):
@@ -169,8 +171,7 @@ class _TrialReader:
         rounds, rows = np.array(self._places, dtype=np.int64).reshape(-1, 2).T
         columns = np.array(self._rows, dtype=np.int64).reshape(-1, 7).T[:, rows]
         phase, a, b, winner, response, selected, offered = columns
-        numbers = trial_numbers(rounds, phase)
-        source = np.arange(numbers.max(initial=0) + 1).astype(str).astype(object)[numbers]
+        source = numbered(trial_numbers(rounds, phase))
         return Trials(rounds, phase, a, b, winner, response, selected == 1, offered, source)
 
     def _keep(self, convert: Callable[[Any], tuple[int, ...]], trial: Any) -> int:

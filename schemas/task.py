@@ -10,9 +10,20 @@ from eigmix import limits, spaces
 from eigmix.errors import InputError
 from eigmix.task import BUILT_IN, MONSTERS, Cue, Item, OwnSpace, Task
 from schemas.decoding import Strict
-from schemas.fields import Label, Many, Number, Remembered, about, names, number, pair, unknown
+from schemas.fields import (
+    Label,
+    Many,
+    Number,
+    Remembered,
+    about,
+    each_of,
+    names,
+    number,
+    pair,
+    unknown,
+)
 
-_ITEM_NAMES = names(limits.ITEMS, "")
+_ITEM_NAMES = names(limits.ITEMS, "", least=0)
 _CUE_VALUES = fields.Dict(Label(), fields.Dict(Label(), Label()))
 
 
@@ -21,15 +32,16 @@ class Items(fields.Field[dict[str, dict[str, str]]]):
 
     def __init__(self, description: str, **kwargs: Any) -> None:
         label = {"type": ["string", "integer"]}
+        values = {"type": "object", "additionalProperties": label}
         forms = [
-            {"type": "object", "additionalProperties": {"type": "object", "additionalProperties": label}},
+            {"type": "object", "additionalProperties": values},
             {"type": "array", "items": label},
-        ]  # fmt: skip
+        ]
         super().__init__(metadata={"description": description, "oneOf": forms}, **kwargs)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, dict[str, str]]:
         if isinstance(value, list):
-            return {name: {} for name in _ITEM_NAMES.deserialize(value)} if value else {}
+            return {str(name): {} for name in _ITEM_NAMES.deserialize(value)}
         if isinstance(value, dict) and len(value) > limits.ITEMS:
             raise ValidationError(f"{len(value):,} items is past the limit of {limits.ITEMS}.")
         return dict(_CUE_VALUES.deserialize(value))
@@ -82,14 +94,9 @@ class TaskSchema(Strict):
             novel_items=_items(data, "novel_items", cues),
             noise=data["noise"],
         )
-        pairs = []
-        for place, given in enumerate(data["generalization_pairs"]):
-            try:
-                pairs.append(pair_of(task, *given, novel=True))
-            except ValidationError as error:
-                raise ValidationError({"generalization_pairs": {place: error.messages}}) from None
+        pairs = pairs_to_predict(task, data, "generalization_pairs")
         own = tuple(_own_space(task, *space) for space in data["spaces"].items())
-        return replace(task, generalization_pairs=tuple(pairs), own_spaces=own)
+        return replace(task, generalization_pairs=pairs, own_spaces=own)
 
 
 def _items(data: dict[str, Any], key: str, cues: tuple[Cue, ...]) -> tuple[Item, ...]:
@@ -184,6 +191,13 @@ def pair_of(task: Task, first: str, second: str, novel: bool = False) -> tuple[i
     return found
 
 
+def pairs_to_predict(task: Task, data: dict[str, Any], key: str) -> tuple[tuple[int, int], ...]:
+    """A request's list of pairs to predict, which may name novel items, or else the task's."""
+    if data[key] is None:
+        return task.generalization_pairs
+    return each_of(data, key, lambda names: pair_of(task, names[0], names[1], novel=True))
+
+
 def podium_of(task: Task, order: Sequence[str]) -> tuple[int, ...]:
     found = tuple(item_of(task, name) for name in order)
     if sorted(found) != list(range(task.size)):
@@ -197,10 +211,8 @@ def podium_of(task: Task, order: Sequence[str]) -> tuple[int, ...]:
 
 
 def chosen(given: Sequence[str] | None, known: Sequence[str], where: str) -> tuple[str, ...]:
-    """The spaces or strategies that a request names, or else all of them."""
-    for place, name in enumerate(given or ()):
+    """The names that a request picks from the known ones, or else all of them."""
+    for name in given or ():
         if name not in known:
-            raise InputError.at(
-                f"{where}[{place}]", unknown(name, known, "name that this task has", where)
-            )
+            raise InputError.at(where, unknown(name, known, "possible choice here", "choices"))
     return tuple(given or known)

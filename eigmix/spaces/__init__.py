@@ -1,5 +1,6 @@
 """Hypothesis spaces, by name."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +16,7 @@ __all__ = ["BUILT_IN", "RAND", "Posterior", "Space", "Tally", "space_of"]
 # The one strategy that is no space: it has no beliefs, and chooses uniformly.
 RAND = "RAND"
 
-BUILT_IN = {"PERM": PermSpace, "CA": ca_space}
+BUILT_IN: dict[str, Callable[[Task], Space]] = {"PERM": PermSpace, "CA": ca_space}
 
 
 @lru_cache(maxsize=16)

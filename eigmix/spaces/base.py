@@ -15,7 +15,7 @@ NO_GAIN = 1e-14
 class Tally(NamedTuple):
     """What has been seen in each of several states. The order of races does not matter.
 
-    `races` is (race, 2), winner first, and `counts` is (state, race).
+    `races` is (race, 2), distinct and winner first, and `counts` is (state, race).
     """
 
     races: Ints
@@ -88,10 +88,17 @@ class Space(Protocol):
     def light(self) -> bool:
         """Whether one state takes well under a millisecond, with NumPy alone."""
 
+    @property
+    def strict(self) -> bool:
+        """Whether no hypothesis ties two items that race."""
+
     def seconds(self, pairs: int) -> float:
         """Roughly how long one state takes when this many pairs are tallied or asked about."""
 
     def posterior(self, tally: Tally) -> Posterior: ...
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        """The scores of hypotheses drawn from the prior, as (draw, item)."""
 
 
 def coin_entropy(p: Floats) -> Floats:

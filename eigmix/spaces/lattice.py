@@ -28,8 +28,8 @@ class LatticePosterior(Posterior):
         self.space = space
         self.tally = tally
         self.noise = space.task.noise
-        self.wins = np.zeros((states, size, size), dtype=np.int32)
-        np.add.at(self.wins, (slice(None), *tally.races.T), tally.counts.astype(np.int32))
+        self.wins = np.zeros((states, size, size), dtype=np.int64)
+        self.wins[:, *tally.races.T] = tally.counts
         self.ahead, self.total, self.violations = _sum_orderings(self.wins, log_odds(self.noise))
         self.entropy = np.log2(self.total)
         if self.noise:
@@ -53,13 +53,13 @@ class LatticePosterior(Posterior):
 
 @kernel
 def _sum_orderings(wins: Ints, log_odds: float) -> tuple[Floats, Floats, Ints]:
-    """For each state: p(i is ahead of j), the relative sum of weights, and the fewest violations."""
+    """By state: p(i is ahead of j), the relative sum of weights, and the fewest violations."""
     states, size, _ = wins.shape
     ahead = np.zeros((states, size, size))
     total = np.empty(states)
     violations = np.empty(states, dtype=np.int64)
     # Beyond the last power a term is below 1e-300 of the sum's leading one.
-    powers = np.exp(log_odds * np.arange(min(wins.sum() + 2, 2 + 700 / max(-log_odds, 1e-9))))
+    powers = np.exp(log_odds * np.arange(2 + min(int(wins.sum()), int(700 / max(-log_odds, 1e-9)))))
     fewest = np.empty((2, 1 << size), dtype=np.int32)
     sums = np.empty((2, 1 << size))
     for state in range(states):

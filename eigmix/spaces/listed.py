@@ -23,7 +23,7 @@ class ListedSpace:
         self.name = name
         self.task = task
         self.scores = np.ascontiguousarray(scores)
-        self.width = scores.shape[1]
+        self.width: int = scores.shape[1]
         self.log_prior = 0.0 if prior is None else np.log(prior)
         self.light = self.width * len(task.pairs) <= 50_000
 
@@ -45,6 +45,11 @@ class ListedSpace:
         log_weights += violated
         return ListedPosterior(self, log_weights, fewest[:, 0].astype(np.int64))
 
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        prior = np.exp(np.zeros(self.width) + self.log_prior - np.max(self.log_prior))
+        drawn = rng.choice(self.width, count, p=prior / prior.sum())
+        return self.scores[: self.task.size, drawn].T.astype(float)
+
     @cached_property
     def podium_share(self) -> Floats:
         """The part of each hypothesis's mass that goes to each ordering which it allows."""
@@ -54,6 +59,10 @@ class ListedSpace:
             run = np.where(tied, run + 1, 1)
             share /= run
         return share
+
+    @cached_property
+    def strict(self) -> bool:
+        return bool((self.podium_share == 1).all())
 
     @cached_property
     def podium_count(self) -> float:

@@ -17,6 +17,8 @@ LISTED_ITEMS = 6
 
 
 class PermSpace:
+    strict = True
+
     def __init__(self, task: Task) -> None:
         limits.check(
             "space PERM",
@@ -47,6 +49,9 @@ class PermSpace:
         from eigmix.spaces.lattice import LatticePosterior
 
         return PermPosterior(self, LatticePosterior(self, tally))
+
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        return rng.random((count, self.task.size))
 
     def stand_ins(self, a: int, b: int) -> Floats:
         """1 for each ordered pair of items that stands in for a against b, as (item * item)."""

@@ -1,5 +1,19 @@
 """The routes of the science, one module a resource."""
 
-from flask_smorest import Blueprint
+from schemas.analyses import AnalysisTableOptionsSchema
+from schemas.fit_request import FitTableOptionsSchema
+from service.routes import analyses, beliefs, fits, planning
 
-BLUEPRINTS: list[Blueprint] = []
+BLUEPRINTS = [
+    beliefs.blueprint,
+    analyses.blueprint,
+    fits.blueprint,
+    planning.simulations,
+    planning.blueprint,
+]
+
+# No route takes these as its JSON, but the descriptions of forms refer to them.
+SCHEMAS = {
+    "AnalysisTableOptions": AnalysisTableOptionsSchema,
+    "FitTableOptions": FitTableOptionsSchema,
+}

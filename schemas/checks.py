@@ -1,0 +1,71 @@
+"""A fit's checks, as rows."""
+
+from collections.abc import Mapping
+
+from eigmix.checks.phase import check_phase
+from eigmix.evidence import Evidence
+from eigmix.mixture.draws import Draws
+from eigmix.mixture.settings import FitSettings
+from eigmix.study import Study
+from schemas.fit_request import load_settings
+from schemas.rows import Row, lists_document
+from schemas.storage import unpack_data, unpack_draws
+from schemas.wire import Document
+
+
+def answer(data: bytes, settings: bytes, draws: bytes, csv: str | None) -> Document:
+    return lists_document(
+        check(unpack_data(data), load_settings(settings), unpack_draws(draws)), csv
+    )
+
+
+def check(
+    data: Study | Evidence, settings: FitSettings, draws: Mapping[str, Draws]
+) -> dict[str, list[Row]]:
+    roster = data.roster
+    lists: dict[str, list[Row]] = {}
+    for phase, own in draws.items():
+        found = check_phase(data, settings, phase, own)
+        loo = found.loo
+        rows: dict[str, list[Row]] = {
+            "verdicts": [
+                verdict._asdict() | {"converged": own.converged} for verdict in found.verdicts
+            ],
+            "predictive": [
+                vars(row) | {"group": roster.labels(row.group), "flagged": row.p < found.level}
+                for row in found.predictive
+            ],
+            "sensitivity": [
+                vars(row)
+                | {
+                    "group": dict.fromkeys(roster.factors)
+                    if row.group is None
+                    else roster.labels(row.group)
+                }
+                for row in found.sensitivity
+            ],
+            "loo": [
+                {
+                    "elpd": loo.total,
+                    "se": loo.se,
+                    "p_loo": loo.effective_parameters,
+                    "participants": len(loo.members),
+                    "good_k": loo.good_k,
+                    "high_k": int((loo.pareto_k > loo.good_k).sum()),
+                }
+            ],
+            "loo_participants": [
+                {
+                    "participant": roster.ids[m],
+                    "group": roster.labels(roster.group[m]),
+                    "elpd": elpd,
+                    "pareto_k": k,
+                }
+                for m, elpd, k in zip(
+                    loo.members, loo.elpd.tolist(), loo.pareto_k.tolist(), strict=True
+                )
+            ],
+        }
+        for name, some in rows.items():
+            lists.setdefault(name, []).extend({"phase": phase} | row for row in some)
+    return lists

@@ -1,0 +1,179 @@
+"""A request for a fit: a study or log evidences, and the settings."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from marshmallow import ValidationError, fields, post_load, validate, validates_schema
+
+from eigmix import limits
+from eigmix.errors import InputError
+from eigmix.evidence import Evidence, assemble_evidence
+from eigmix.mixture.admission import EVIDENCE_PHASE, admit, phases_with_choices
+from eigmix.mixture.choices import PHASES
+from eigmix.mixture.settings import (
+    DEFAULT_SEED,
+    PRESETS,
+    FitSettings,
+    Priors,
+    Sampling,
+)
+from eigmix.spaces import RAND
+from eigmix.study import Study
+from schemas.decoding import Strict
+from schemas.fields import Label, Many, about, names, number, whole
+from schemas.requests import StudySettings, TableStudy, load_request, study_in
+from schemas.storage import pack, pack_data, unpack
+from schemas.study import MemberSchema, StudySchema, enrolment
+from schemas.tables import read_evidence
+from schemas.task import chosen
+from schemas.wire import Body, Submission
+
+
+def seed_field() -> fields.Integer:
+    return whole(0, 2**53, "The same seed gives the same result.", load_default=DEFAULT_SEED)
+
+
+class SamplerSchema(Strict):
+    chains = whole(2, limits.CHAINS)
+    draws = whole(20, limits.DRAWS, "For each chain, after warm-up.")
+    tune = whole(10, limits.DRAWS, "Warm-up draws for each chain.")
+    target_accept = number(0.1, 0.999)
+    retries = whole(0, limits.RETRIES, "How often a run that has not converged is tried again.")
+
+
+class HyperpriorSchema(Strict):
+    floor = number(0, 10_000)
+    log_mean = number(-10, 10)
+    log_sd = number(0.001, 5)
+
+
+class PriorsSchema(Strict):
+    concentration = number(0.01, 10_000, "Of the symmetric Dirichlet on each group's shares.")
+    alpha = fields.Nested(HyperpriorSchema, metadata=about("The temperatures' Gamma shape."))
+    mu = fields.Nested(HyperpriorSchema, metadata=about("The temperatures' mean."))
+
+
+class ModelSettings(Strict):
+    """What fits and plans share."""
+
+    phases = names(2, "By default, those in which choices were made.", load_default=None)
+    strategies = names(
+        limits.STRATEGIES,
+        "By default, RAND and every space of the task.",
+        least=2,
+        load_default=None,
+    )
+    seed = seed_field()
+    sampler = fields.Nested(SamplerSchema, load_default=dict)
+    priors = fields.Nested(PriorsSchema, load_default=dict)
+
+
+class FitOptions(ModelSettings, StudySettings):
+    preset = fields.String(
+        load_default="default",
+        validate=validate.OneOf(list(PRESETS)),
+        metadata=about("Sampler settings, which `sampler` overrides."),
+    )
+
+
+class EvidenceSchema(MemberSchema):
+    log_evidence = fields.Dict(
+        Label(), number(-1e12, 1e12), required=True, metadata=about("By model, in nats.")
+    )
+
+
+class FitRequestSchema(FitOptions):
+    study = fields.Nested(StudySchema)
+    evidence = Many(fields.Nested(EvidenceSchema), limits.PARTICIPANTS)
+
+    @validates_schema
+    def one_source(self, data: dict[str, Any], **_: Any) -> None:
+        if ("study" in data) == ("evidence" in data):
+            raise ValidationError("Send either a `study` or log `evidence`, and not both.", "study")
+
+    @post_load
+    def build(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        return data | {"evidence": _evidence(data["evidence"])} if "evidence" in data else data
+
+
+class FitTableOptionsSchema(FitOptions, TableStudy):
+    pass
+
+
+def _evidence(entries: list[dict[str, Any]]) -> Evidence:
+    factors, members = enrolment(entries, "evidence")
+    models = list(entries[0]["log_evidence"])
+    for place, entry in enumerate(entries):
+        if odd := sorted(entry["log_evidence"].keys() ^ set(models)):
+            fault = (
+                f"Differs from the first entry in the model {odd[0]!r}. Give all the same models."
+            )
+            raise ValidationError({"evidence": {place: {"log_evidence": fault}}})
+    values = np.array([[entry["log_evidence"][model] for model in models] for entry in entries])
+    return assemble_evidence(factors, members, models, values)
+
+
+_JSON, _TABLE = FitRequestSchema(), FitTableOptionsSchema()
+
+
+def prepare_fit(body: Body) -> Submission:
+    data: Study | Evidence
+    phases: tuple[str, ...]
+    request = load_request(body, _JSON, _TABLE)
+    if "evidence" in request or request.get("evidence_columns"):
+        data = request.get("evidence") or read_evidence(request, body.files)
+        if request["yoked"]:
+            raise InputError.at("yoked", "Log evidences have no races to mark. Leave this out.")
+        strategies, phases = data.models, (EVIDENCE_PHASE,)
+    else:
+        data = study_in(request, body)
+        strategies, phases = (RAND, *data.task.spaces), PHASES
+    settings = settings_of(
+        request, phases, phases_with_choices(data), strategies, PRESETS[request["preset"]]
+    )
+    admit(data, settings)
+    return Submission(
+        {"data": pack_data(data), "settings": dump_settings(settings)}, {"seed": settings.seed}
+    )
+
+
+def settings_of(
+    request: dict[str, Any],
+    phases: tuple[str, ...],
+    default_phases: tuple[str, ...],
+    strategies: tuple[str, ...],
+    sampling: Sampling,
+) -> FitSettings:
+    asked = chosen(request["phases"], phases, "phases") if request["phases"] else default_phases
+    return FitSettings(
+        phases=tuple(phase for phase in phases if phase in asked),
+        strategies=chosen(request["strategies"], strategies, "strategies"),
+        seed=request["seed"],
+        priors=_priors(request["priors"]),
+        sampler=replace(sampling, **request["sampler"]),
+    )
+
+
+def _priors(given: dict[str, Any]) -> Priors:
+    default = Priors()
+    return Priors(
+        concentration=given.get("concentration", default.concentration),
+        alpha=replace(default.alpha, **given.get("alpha", {})),
+        mu=replace(default.mu, **given.get("mu", {})),
+    )
+
+
+def dump_settings(settings: FitSettings) -> bytes:
+    return pack(asdict(settings), {})
+
+
+def load_settings(content: bytes) -> FitSettings:
+    stored, _ = unpack(content)
+    return FitSettings(
+        phases=tuple(stored["phases"]),
+        strategies=tuple(stored["strategies"]),
+        seed=stored["seed"],
+        priors=_priors(stored["priors"]),
+        sampler=Sampling(**stored["sampler"]),
+    )

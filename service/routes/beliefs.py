@@ -1,0 +1,35 @@
+"""POST /v1/beliefs."""
+
+# flask-smorest has no annotations.
+# mypy: allow-untyped-decorators
+
+from flask import Response, request
+from flask_smorest import Blueprint
+
+from schemas import beliefs, examples, results
+from schemas.decoding import load
+from service import helpers
+from service.bodies import read_body
+from service.routes import describe
+
+blueprint = Blueprint(
+    "beliefs", __name__, url_prefix="/v1/beliefs", description="One history, at once."
+)
+_QUERY = describe.csv_query(beliefs.LISTS)()
+
+
+@blueprint.route("", methods=["POST"])
+@blueprint.doc(
+    summary="What an ideal learner believes after some races",
+    requestBody=describe.body(beliefs.BeliefsRequestSchema, {"one race": examples.BELIEFS}),
+    parameters=[{"in": "query", "schema": _QUERY}],
+    responses=describe.answers(results.Beliefs),
+)
+def get_beliefs() -> Response:
+    content, environ = read_body().json or b"", request.environ
+    # Parsing a query costs a good part of this request, and few have one.
+    plain = not environ.get("QUERY_STRING") and "text/csv" not in environ.get("HTTP_ACCEPT", "")
+    if plain and (answer := beliefs.answer_if_light(content)):
+        return Response(answer, content_type="application/json")
+    csv = None if plain else load(_QUERY, request.args.to_dict(), "query")["csv"]
+    return helpers.respond(beliefs.answer, content, csv, lane="quick")

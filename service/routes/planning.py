@@ -1,0 +1,62 @@
+"""/v1/simulations and /v1/plans."""
+
+# flask-smorest has no annotations.
+# mypy: allow-untyped-decorators
+
+from typing import Any
+
+from flask import Response
+from flask_smorest import Blueprint
+from marshmallow import fields
+
+from schemas import design, examples, plans, results
+from schemas.fields import about
+from schemas.rows import result_csv
+from service import helpers
+from service.bodies import read_body
+from service.routes import describe
+from service.routes.jobs import add_job_routes, stored, submit
+
+KIND = "plan"
+simulations = Blueprint(
+    "simulations", __name__, url_prefix="/v1/simulations", description="Simulated studies."
+)
+blueprint = Blueprint(
+    "plans", __name__, url_prefix="/v1/plans", description="Power and recovery of a design."
+)
+_Query = describe.csv_query(
+    design.LISTS,
+    strategies=fields.Boolean(
+        load_default=False, metadata=about("Add each participant's true strategy.")
+    ),
+)
+
+
+@simulations.route("", methods=["POST"])
+@simulations.doc(
+    summary="Simulate a study",
+    requestBody=describe.body(design.SimulationRequestSchema, {"two ages": examples.DESIGN}),
+    responses=describe.answers(results.Simulation),
+)
+@simulations.arguments(_Query, location="query")
+def simulate(query: dict[str, Any]) -> Response:
+    return helpers.respond(design.answer, read_body().json, query["strategies"], query["csv"])
+
+
+@blueprint.route("", methods=["POST"])
+@blueprint.doc(
+    summary="Queue a plan",
+    requestBody=describe.body(plans.PlanRequestSchema, {"two ages": examples.PLAN}),
+)
+@blueprint.response(202, results.PlanSchema)
+def create_plan() -> Response:
+    body = read_body()
+    return submit(KIND, body, lambda: helpers.call(plans.prepare_plan, body.json))
+
+
+def _csv(id: str, name: str) -> Response:
+    return helpers.respond(result_csv, *stored(KIND, id, "result"), name)
+
+
+add_job_routes(blueprint, KIND, results.PlanSchema)
+describe.add_csv_route(blueprint, "get_plan_csv", results.PLAN_LISTS, _csv)

@@ -1,0 +1,22 @@
+"""An analysis too long to answer at once."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from eigmix.analysis import Analyst
+from eigmix.study import Study
+from schemas.analyses import queued_outputs
+from schemas.storage import unpack, unpack_data
+from worker.job import Job
+
+
+def run(job: Job) -> Mapping[str, bytes]:
+    study, (settings, _) = unpack_data(job.read("data")), unpack(job.read("settings"))
+    assert isinstance(study, Study)
+
+    def report(space: str, done: float) -> None:
+        job.report({"stage": "analysing", "space": space, "fraction": done})
+
+    analyst = Analyst(study)
+    analyses = [analyst.analyse(name, partial(report, name)) for name in settings["spaces"]]
+    return queued_outputs(study, analyses, settings["lists"])

@@ -1,0 +1,31 @@
+"""A fit of the mixture."""
+
+from collections.abc import Mapping
+
+from eigmix.mixture.fit import fit
+from eigmix.mixture.settings import FitSettings, Sampling
+from eigmix.spaces import RAND
+from schemas.decoding import load
+from schemas.fit_request import load_settings
+from schemas.fit_result import dump_result
+from schemas.storage import pack_draws, unpack_data
+from schemas.study import StudySchema
+from worker.job import Job
+
+
+def run(job: Job) -> Mapping[str, bytes]:
+    data, settings = unpack_data(job.read("data")), load_settings(job.read("settings"))
+    fits = fit(data, settings, job.report)
+    return {
+        "result": dump_result(data, settings, fits),
+        "draws": pack_draws({phase: each.draws for phase, each in fits.items()}),
+    }
+
+
+def warm() -> None:
+    """Fit one race, so that the first real fit finds everything imported and compiled."""
+    study = load(
+        StudySchema(), {"participants": [{"id": "1", "races": [{"winner": "BS", "loser": "GC"}]}]}
+    )
+    settings = FitSettings(("learning",), (RAND, "PERM"), sampler=Sampling(2, 20, 10, retries=0))
+    dump_result(study, settings, fit(study, settings))

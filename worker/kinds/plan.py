@@ -1,0 +1,17 @@
+"""A plan. It splits into a job for each replicate, and is run again to gather them."""
+
+from collections.abc import Mapping
+
+from schemas.plan_result import dump_plan
+from schemas.plans import load_plan, replicates
+from schemas.storage import pack
+from schemas.wire import Submission
+from worker.job import Job, Split
+
+
+def run(job: Job) -> Mapping[str, bytes] | Split:
+    plan = load_plan(job.read("plan"))
+    if results := job.children():
+        return {"result": dump_plan(plan, results)}
+    parts = [pack({"size": size, "number": number}, {}) for size, number in replicates(plan)]
+    return Split("replicate", [Submission({"replicate": part}) for part in parts])
