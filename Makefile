@@ -1,0 +1,64 @@
+# Needs only make and some Python 3. Everything is installed inside this folder.
+
+VENV := .venv
+BIN := $(VENV)/bin
+UV_VERSION := 0.14.0
+# A uv on the PATH may be a pyenv shim that fails, so it is tried and not just looked for.
+UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .tools/bin/uv)
+# uv finds no Python that pyenv has installed but not selected.
+PYENV_PYTHONS := $(wildcard $(or $(PYENV_ROOT),$(HOME)/.pyenv)/versions/3.1[2-4].*/bin)
+SPACE := $() $()
+WITH_PYENV := PATH="$(subst $(SPACE),:,$(PYENV_PYTHONS) )$$PATH"
+
+.PHONY: demo test serve setup lint openapi pins benchmark calibration image
+
+demo: setup
+	$(BIN)/eigmix demo
+
+test: $(VENV)/.dev
+	$(BIN)/pytest
+
+serve: setup
+	$(BIN)/eigmix serve
+
+setup: $(VENV)/.runtime
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+openapi: setup
+	$(BIN)/eigmix openapi > openapi.yaml
+
+pins: | $(filter .tools/%,$(UV))
+	$(UV) pip compile --quiet --universal --python-version 3.12 --no-header --no-annotate \
+		pyproject.toml -o requirements.txt
+	$(UV) pip compile --quiet --universal --python-version 3.12 --no-header --no-annotate \
+		--group dev -c requirements.txt -o requirements-dev.txt
+
+benchmark: $(VENV)/.dev
+	UV=$(UV) $(WITH_PYENV) $(BIN)/python -m benchmarks $(ONLY)
+
+calibration: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.calibration
+
+image:
+	scripts/image.sh
+
+.tools/bin/uv:
+	python3 -m pip install --quiet --disable-pip-version-check --target .tools uv==$(UV_VERSION) \
+		|| { python3 -m venv .tools && .tools/bin/pip install --quiet uv==$(UV_VERSION); }
+
+$(BIN)/python: | $(filter .tools/%,$(UV))
+	$(UV) venv --quiet --python '>=3.12,<3.15' --no-python-downloads $(VENV) 2>/dev/null \
+		|| $(WITH_PYENV) $(UV) venv --quiet --python '>=3.12,<3.15' $(VENV)
+
+$(VENV)/.runtime: pyproject.toml requirements.txt | $(BIN)/python $(filter .tools/%,$(UV))
+	$(UV) pip install --quiet --python $(VENV) --compile-bytecode -r requirements.txt -e .
+	@touch $@
+
+$(VENV)/.dev: requirements-dev.txt $(VENV)/.runtime
+	$(UV) pip install --quiet --python $(VENV) --compile-bytecode -r requirements-dev.txt
+	@touch $@
