@@ -1,7 +1,7 @@
 """A column of text, held as its distinct values, so that work is done once for each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import batched, count
 from operator import itemgetter
@@ -53,6 +53,11 @@ class Column:
     def take(self, rows: Bools | Ints) -> "Column":
         return Column(self.values, self.codes[rows])
 
+    def used(self) -> "Column":
+        """The column without the values that none of its rows has."""
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return Column.of([self.values[code] for code in used.tolist()], codes)
+
     def where(self, test: Callable[[str], object]) -> Bools:
         return np.fromiter(map(bool, map(test, self.values)), np.bool_)[self.codes]
 
@@ -72,8 +77,10 @@ class Column:
         return Column.of([*self.values, *other.values], codes)
 
 
-def from_rows(rows: Iterable[Sequence[str]], positions: Sequence[int]) -> list[Column]:
-    """Some columns of rows that are long enough. Only a few rows are in memory at a time."""
+def from_rows(
+    rows: Iterable[Sequence[str] | Mapping[int, str]], positions: Sequence[int]
+) -> list[Column]:
+    """Some columns of these rows. Only a few rows are in memory at a time."""
     numberings = [_numbering() for _ in positions]
     parts: list[list[Ints]] = [[np.zeros(0, dtype=np.int64)] for _ in positions]
     for batch in batched(rows, _BATCH):

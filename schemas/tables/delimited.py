@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 
@@ -60,7 +61,8 @@ def _has_row_names(head: str, delimiter: str, header: Sequence[str]) -> bool:
 def _cells(
     name: str, text: str, delimiter: str, width: int, lines: int, positions: Sequence[int]
 ) -> Cells:
-    plain = len(text) >= _LARGE and delimiter != " " and f'{delimiter} "' not in text
+    large = len(text) >= max(_LARGE, width * lines)
+    plain = large and delimiter != " " and f'{delimiter} "' not in text
     if plain and (columns := _by_column(text, delimiter, width, lines, positions)):
         return Cells(columns)
     cells = _by_row(name, text, delimiter, width, positions, strict=False)
@@ -104,18 +106,17 @@ def _by_row(
 ) -> Cells:
     marks: list[int] = []
     writes_blanks = False
-    reach = max(positions) + 1
 
-    def even_rows() -> Iterator[list[str]]:
+    def even_rows() -> Iterator[Sequence[str] | Mapping[int, str]]:
         nonlocal writes_blanks
         for row in _rows(text, delimiter, strict):
             if len(row) < width:
                 marks.append(SHORT if row else 0)
-                row += [""] * (reach - len(row))
+                yield defaultdict(str, enumerate(row))
             else:
                 marks.append(LONG if len(row) > width and "".join(row[width:]).strip() else 0)
                 writes_blanks = writes_blanks or not row[width - 1]
-            yield row
+                yield row
 
     try:
         columns = from_rows(even_rows(), positions)

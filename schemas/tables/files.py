@@ -50,7 +50,7 @@ def read_files(
                 raise
             faults.add(*error.faults[0])
             failures += 1
-            if failures > MAX_FAULTS:
+            if failures > MAX_FAULTS or budget.is_spent:
                 break
     faults.stop()
     return gathered.table(faults)

@@ -12,6 +12,8 @@ from schemas.tables.sheets import Cells, Sheet, text_of
 
 _START = re.compile(r'\s*(\[\s*[{\[\]]|\{\s*["}])')
 _VALUE_A_LINE = re.compile(r"\s*[\[{].*[\]}][ \t\r]*\n\s*[\[{]")
+# Python writes a data frame's missing values so, though JSON has no such word.
+_NAN = re.compile(r'(?<=[^\\]":) ?NaN(?=\s*[,}])')
 
 
 def is_json(text: str) -> bool:
@@ -19,7 +21,7 @@ def is_json(text: str) -> bool:
 
 
 def json_sheet(name: str, text: str) -> Sheet:
-    rows = [row for value in _values(name, text) for row in _rows(name, value)]
+    rows = [row for value in _values(name, _NAN.sub("null", text)) for row in _rows(name, value)]
     header = list(dict.fromkeys(chain.from_iterable(rows)))
 
     def read(positions: Sequence[int]) -> Cells:

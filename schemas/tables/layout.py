@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
 from eigmix.arrays import Bools
 from eigmix.errors import InputError
 from eigmix.notices import some
@@ -96,14 +98,16 @@ class Layout:
 
     def select(self, table: Table) -> None:
         """Leave out the rows that `keep_rows` and `skip_participants` ask to."""
+        kept = np.ones(len(table), dtype=bool)
         for name, values in self.options["keep_rows"].items():
-            column, kept = table[name], Vocabulary(values)
-            rows = column.where(kept.get)
-            if len(table) and not rows.any():
-                found = some([quoted(value) for value in column.values[1:]], 20)
-                message = f"No row has any of these values. The column holds {found or 'nothing'}."
+            column, known = table[name].used(), Vocabulary(values)
+            matched = {known.get(value) for value in column.values}
+            if unmatched := [quoted(value) for value in values if value not in matched]:
+                found = some([quoted(value) for value in column.values[1:]], 20) or "nothing"
+                message = f"No row has {some(unmatched)}. The column holds {found}."
                 raise InputError.at(f"options.keep_rows.{name}", message)
-            table.drop(~rows, "left out by keep_rows")
+            kept &= column.where(known.get)
+        table.drop(~kept, "left out by keep_rows")
         ids, skip = table[self["participant"]], {*map(tidy, self.options["skip_participants"])}
         if absent := sorted(skip.difference(ids.values)):
             alike = {likeness(value): value for value in ids.values}.get(likeness(absent[0]))

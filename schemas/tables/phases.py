@@ -37,7 +37,9 @@ def keep_trials(table: Table, layout: Layout, items: Items) -> None:
 
 
 def phase_numbers(table: Table) -> Ints:
-    return table[PHASE].numbers(lambda name: TRIAL_PHASES.index(name) if name else NONE)
+    return table[PHASE].numbers(
+        lambda name: TRIAL_PHASES.index(name) if name in TRIAL_PHASES else NONE
+    )
 
 
 def _by_label(table: Table, layout: Layout) -> Column:
@@ -72,9 +74,7 @@ def _looks_like_trial(table: Table, layout: Layout, items: Items, rows: Bools) -
     """Those of the rows that name an item, or show a participant a pair of anything."""
 
     def cells(name: str) -> Column:
-        column = table[name].take(rows)
-        used, codes = np.unique(column.codes, return_inverse=True)
-        return Column.of([column.values[code] for code in used], codes)
+        return table[name].take(rows).used()
 
     a, b, winner = (cells(layout[role]) for role in ("item_a", "item_b", "winner"))
     found = ~a.where(items.is_blank) & ~b.where(items.is_blank)

@@ -92,6 +92,10 @@ class Budget:
     def __init__(self) -> None:
         self._cells = self._bytes = 0
 
+    @property
+    def is_spent(self) -> bool:
+        return self._cells > CELLS or self._bytes > UNPACKED_BYTES
+
     def read(self, where: str, cells: int) -> None:
         self._cells += cells
         limits.check(where, self._cells, CELLS, "cells", "Send only the rows of trials.")

@@ -8,7 +8,8 @@ from eigmix import limits
 from eigmix.errors import InputError
 
 USUAL_MISSING = (
-    *("NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "null", "NULL", "#NULL!"),
+    *("NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "null", "NULL"),
+    *("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"),
     *("undefined", "[]", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?"),
 )
 
@@ -33,7 +34,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """The same for `Item A`, `item_a` and `Item.A`."""
-    text = text.casefold()
+    text = unicodedata.normalize("NFKC", text).casefold()
     if text.isalnum() or len(text) > 2 * limits.LABEL_LENGTH:
         return text
     return _SEPARATOR.sub("", text)
@@ -41,7 +42,7 @@ def fold(text: str) -> str:
 
 def likeness(text: str) -> str:
     """The same for text that folds alike, and for `5`, `05` and `5.0`."""
-    if text.isdigit():
+    if text.isascii() and text.isdigit():
         return text.lstrip("0") or "0"
     text = _IDLE_ZEROS.sub("", fold(text[: 2 * limits.LABEL_LENGTH]))
     decimal = _DECIMAL.fullmatch(text)

@@ -19,6 +19,7 @@ from schemas.tables.order import in_time
 from schemas.tables.people import People, refuse_long_rows
 from schemas.tables.phases import TRIAL, keep_trials, phase_numbers
 from schemas.tables.sheets import SHORT
+from schemas.tables.spelling import whole_number
 from schemas.tables.table import Table
 from schemas.wire import Upload
 
@@ -35,7 +36,8 @@ def study_from(task: Task, options: Mapping[str, Any], files: Sequence[Upload]) 
     layout.select(table)
     keep_trials(table, layout, items)
     _require_phase_columns(table, layout)
-    unplaced = ~table[TRIAL].filled | table[layout["participant"]].where(layout.missing.as_label)
+    unplaced = table[TRIAL].where(lambda text: whole_number(text) is None)
+    unplaced |= table[layout["participant"]].where(layout.missing.as_label)
     table.drop(unplaced & _is_empty(table, layout, items), "not a trial")
     refuse_long_rows(table)
     people.refuse_unnamed()
@@ -114,9 +116,8 @@ def _is_empty(table: Table, layout: Layout, items: Items) -> Bools:
         return reduce(and_, (table[name].where(items.is_blank) for name in names))
 
     unanswered = blank([layout["response"], *layout.options["podium_columns"]])
-    return blank([layout[role] for role in _RACE]) & (
-        unanswered | (phase_numbers(table) == LEARNING)
-    )
+    raced: Bools = phase_numbers(table) == LEARNING
+    return blank([layout[role] for role in _RACE]) & (unanswered | raced)
 
 
 def _content(table: Table, layout: Layout, items: Items, phases: Ints, real: Bools) -> Ints:
