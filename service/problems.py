@@ -1,7 +1,6 @@
 """Every error as RFC 9457 `application/problem+json`."""
 
 import errno
-import json
 import logging
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
@@ -25,11 +24,7 @@ RETRY_SECONDS = 5
 def problem(status: int, request_id: str, **members: Any) -> Response:
     head = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
     body = head | members | {"request_id": request_id}
-    try:
-        text = orjson.dumps(body)
-    except TypeError:  # The message quotes input that is not valid Unicode.
-        text = json.dumps(body).encode()
-    response = Response(text, status, mimetype=MEDIA_TYPE)
+    response = Response(orjson.dumps(body), status, mimetype=MEDIA_TYPE)
     if status in (429, 503):
         response.headers["Retry-After"] = str(RETRY_SECONDS)
     return response

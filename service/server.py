@@ -85,8 +85,10 @@ def _run_granian() -> None:
     )
     host = f"[{address}]" if family == socket.AF_INET6 else address
     log.info("Serving on http://%s:%d, with the API's manual at /docs.", host, settings().port)
-    # Granian would reload on a hang-up, and so outlive the terminal that started it.
-    server.signal_handler_reload = server.signal_handler_interrupt  # type: ignore[method-assign]
+    # Granian would reload on a hang-up, and so outlive its terminal even without nohup.
+    nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    hang_up = signal.SIG_IGN if nohup else server.signal_handler_interrupt
+    server.on_startup(lambda: signal.signal(signal.SIGHUP, hang_up))
     # Granian's own loader would put the working folder first on the import path.
     server.serve(target_loader=_load_app, wrap_loader=False)
 

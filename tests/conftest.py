@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.deployment import Deployment
+from tests.support.deployment import TOYS, Deployment
+from tests.support.servers import Postgres
 
 
 @pytest.fixture(scope="session")
@@ -8,3 +9,24 @@ def api(tmp_path_factory):
     """A client of a real `eigmix serve`, shared by all tests."""
     with Deployment(tmp_path_factory.mktemp("service")) as deployment:
         yield deployment.start("serve").client
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def toys(tmp_path):
+    """A deployment of toy jobs on the embedded defaults, with nothing started yet."""
+    with Deployment(tmp_path, **TOYS) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="session")
+def toy_service(tmp_path_factory):
+    """A running service of toy jobs, for tests that do it no harm."""
+    with Deployment(tmp_path_factory.mktemp("toys"), **TOYS) as deployment:
+        yield deployment.start("serve")

@@ -23,7 +23,6 @@ def _transport() -> dict[str, Any]:
         options = {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0}
         return {"broker_url": url, "broker_transport_options": options}
     folder = data_folder() / "eigmix-wakeups"
-    folder.mkdir(exist_ok=True)
     return {
         "broker_url": "filesystem://localhost",
         "broker_transport": "worker.folder_transport:Transport",

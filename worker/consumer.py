@@ -35,6 +35,8 @@ class Consumer:
         controller = app.WorkController(
             pool_cls="solo",
             concurrency=1,
+            # The event loop goes deaf if Redis dies while a task runs. The plain loop reconnects.
+            use_eventloop=False,
             hostname=f"eigmix@{self._id}",
             without_gossip=True,
             without_mingle=True,
@@ -43,7 +45,8 @@ class Consumer:
         # In a thread, so that shutting down never waits for a broker that may be gone.
         celery = threading.Thread(target=controller.start, name="celery", daemon=True)
         celery.start()
-        threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()
+        for chore in (keep_sweeping, self._look_unasked):
+            threading.Thread(target=chore, daemon=True).start()
         self._tend(celery)
         if not (asked := self._stopping.is_set()):
             self._stopping.set()
@@ -67,6 +70,11 @@ class Consumer:
                 with suppress(Unavailable):
                     presence.announce(self._id, stage)
             time.sleep(0.05)
+
+    def _look_unasked(self) -> None:
+        """So that a broker that is down delays jobs, but does not stop them."""
+        while not self._stopping.wait(settings().lease_seconds):
+            self._drain()
 
     def _drain(self) -> None:
         # Nothing is claimed while compiling: a warm worker may take it, and a crash costs nothing.

@@ -11,5 +11,10 @@ class Unavailable(Exception):
 
 def describe(error: InputError) -> dict[str, Any]:
     """Faulty input as the members of a problem, whether found at once or by a job."""
-    faults = [fault._asdict() for fault in error.faults]
-    return {"detail": str(error), "errors": faults, "total_errors": error.total}
+    faults = [{"where": _valid(where), "message": _valid(text)} for where, text in error.faults]
+    return {"detail": _valid(str(error)), "errors": faults, "total_errors": error.total}
+
+
+def _valid(text: str) -> str:
+    """A message may quote a lone surrogate, which JSON cannot hold."""
+    return text.encode(errors="backslashreplace").decode()

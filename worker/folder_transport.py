@@ -21,6 +21,10 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
     # The sweep sends new wake-ups, so there is no need to put old ones back.
     do_restore = False
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        Path(self.data_folder_out).mkdir(mode=0o700, exist_ok=True)
+
     def _put(self, queue: str, payload: dict[str, Any], **_: Any) -> None:
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.draft")
         try:

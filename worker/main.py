@@ -7,12 +7,14 @@ from typing import NoReturn
 
 from worker.logs import configure_logging
 from worker.pool import Pool
+from worker.processes import STOP_SIGNALS
 
 
 def run() -> NoReturn:
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
+    for number in STOP_SIGNALS:
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):  # nohup
+            signal.signal(number, lambda *_: stopping.set())
     configure_logging()
     pool = Pool()
     # Imported only now, so that the child is already importing PyMC on another core.

@@ -20,6 +20,7 @@ from worker.logs import configure_logging
 ONE_BLAS_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 BACKGROUND = 10
 """The niceness of computing that must not delay a running experiment."""
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 8
 
 
@@ -69,7 +70,7 @@ class Child:
 
 def _attend(target: str, handle: str, niceness: str, *args: str) -> None:
     # Ctrl-C and service managers signal the whole group. Dying then would look like a crash.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     os.nice(int(niceness))
     os.set_inheritable(int(handle), False)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 PREFIX = "EIGMIX_"
 
@@ -62,6 +63,14 @@ def _matching(pattern: str) -> Callable[[str], str]:
     return parse
 
 
+def _url(schemes: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        _ = urlsplit(text).port  # Raises unless it is a number.
+        return _matching(f"({schemes})://.*")(text)
+
+    return parse
+
+
 def _list_of(pattern: str) -> Callable[[str], frozenset[str]]:
     entry = _matching(pattern)
     return lambda text: frozenset(
@@ -74,8 +83,8 @@ _PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "host": (str, "an address"),
     "port": (_positive(int, 65536), "a port from 1 to 65535"),
     "data_dir": (lambda text: Path(text).expanduser().resolve(), "a folder"),
-    "database_url": (_matching(r"postgres(ql)?(\+psycopg)?://.*"), "a postgresql:// URL"),
-    "broker_url": (_matching(r"(rediss?|redis\+socket)://.*"), "a redis:// URL"),
+    "database_url": (_url(r"postgres(ql)?(\+psycopg)?"), "a postgresql:// URL"),
+    "broker_url": (_url(r"rediss?|redis\+socket"), "a redis:// URL"),
     "token": (_matching(r"[!-~]+"), "printable ASCII without spaces"),
     "allowed_hosts": (_list_of(_HOST), "host names without ports, such as eigmix.lab.example"),
     "allowed_origins": (

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import pytest
 
 from service.private import free_port
 from tests.support import eventually
@@ -34,11 +35,17 @@ class Program:
 
     def __init__(self, arguments, env, cwd, log, port):
         self.port = port
+        self._log = log
+        self._killed = False
         self.client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600)
         with log.open("ab") as output:
             self.process = subprocess.Popen(
                 arguments, env=env, cwd=cwd, stdout=output, stderr=output, process_group=0
             )
+
+    @property
+    def log(self):
+        return self._log.read_text()
 
     def tree(self):
         root = psutil.Process(self.process.pid)
@@ -53,12 +60,17 @@ class Program:
                     found.append(process)
         return found
 
+    def server(self):
+        """The process that answers requests."""
+        return self.running("spawn_main")[0]
+
     def signal_all(self, number):
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, number)
 
     def kill(self):
-        if self.process.returncode is None:
+        if not self._killed:  # Once only, since the group's number may be used again.
+            self._killed = True
             self.signal_all(signal.SIGKILL)
             self.process.wait()
 
@@ -75,7 +87,7 @@ class Deployment:
         self.data = folder / "data"
         self._log = folder / "log"
         self._program = program or Path(sys.executable).with_name("eigmix")
-        self._env = {k: v for k, v in os.environ.items() if not k.startswith("EIGMIX_")} | env
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("EIGMIX_")} | env
         self._programs = []
 
     def __enter__(self):
@@ -96,9 +108,17 @@ class Deployment:
         arguments = [self._program, command, "--data-dir", self.data, *options]
         if command != "worker":
             arguments += ["--port", str(port)]
-        program = Program(arguments, self._env | env, self.folder, self._log, port)
+        program = Program(arguments, self.env | env, self.folder, self._log, port)
         self._programs.append(program)
         if wait and command != "worker":
             eventually(lambda: program.process.poll() is not None or program.answers(), 120)
             assert program.process.poll() is None, self.log
         return program
+
+
+def peak_megabytes(process):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Needs Linux's /proc or prlimit.")

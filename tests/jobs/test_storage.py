@@ -1,0 +1,91 @@
+"""What is on disk: who can read it, how long it stays, and its schema."""
+
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from tests.support import eventually, finished
+from tests.support.toys.play import submit
+from worker.tables import metadata
+
+
+def files_holding(folder, text):
+    return [path for path in folder.glob("eigmix.*") if text.encode() in path.read_bytes()]
+
+
+def test_delete_leaves_no_trace_in_the_data_folder(toys):
+    api = toys.start("serve").client
+    path = submit(api, name="participant-0451 " * 10_000)
+    finished(api, path)
+    assert files_holding(toys.data, "participant-0451")
+    api.delete(path).raise_for_status()
+    assert not files_holding(toys.data, "participant-0451")
+
+
+def test_the_data_folder_is_private_even_if_it_was_not(toys):
+    toys.data.mkdir(mode=0o755)
+    submit(toys.start("api").client)
+    assert not [path for path in (toys.data, *toys.data.rglob("*")) if path.stat().st_mode & 0o077]
+
+
+def test_a_folder_with_other_uses_keeps_its_permissions(toys):
+    toys.data.mkdir()
+    toys.data.chmod(0o755)
+    (toys.data / "thesis.tex").touch()
+    submit(toys.start("api").client)
+    assert toys.data.stat().st_mode & 0o777 == 0o755
+    assert not [path for path in toys.data.glob("eigmix*") if path.stat().st_mode & 0o077]
+
+
+def test_only_final_jobs_expire_and_only_when_asked(toys):
+    api = toys.start("api").client
+    cancelled, queued = submit(api), submit(api)
+    api.post(f"{cancelled}/cancel").raise_for_status()
+    time.sleep(1.5)
+    assert api.get(cancelled).status_code == 200
+    toys.start("api", EIGMIX_KEEP_DAYS="0.000001")
+    eventually(lambda: api.get(cancelled).status_code == 404, 10)
+    assert api.get(queued).status_code == 200
+
+
+def test_a_full_queue_refuses_new_jobs_but_not_retries(lab):
+    api = lab.start("api", EIGMIX_MAX_QUEUED="2").client
+    keyed = {"json": {}, "headers": {"Idempotency-Key": "first"}}
+    first = api.post("/v1/toys", **keyed)
+    submit(api)
+    refused = api.post("/v1/toys", json={})
+    assert (refused.status_code, refused.headers["Retry-After"]) == (429, "5")
+    assert "limit of 2 jobs" in refused.json()["detail"]
+    assert api.post("/v1/toys", **keyed).json()["id"] == first.json()["id"]
+
+
+MIGRATE = """
+import alembic.command, worker.store
+print(flush=True)
+input()
+worker.store.census()
+"""
+
+
+def test_simultaneous_migrations_make_the_schema_that_the_code_expects(lab):
+    env = lab.env | {"EIGMIX_DATA_DIR": str(lab.data)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with ExitStack() as stack:
+        command = [sys.executable, "-c", MIGRATE]
+        starts = [
+            stack.enter_context(subprocess.Popen(command, env=env, **pipes)) for _ in range(5)
+        ]
+        for process in starts:
+            process.stdout.readline()
+        for process in starts:
+            process.stdin.write(b"\n")
+    assert [process.returncode for process in starts] == [0] * 5
+    url = env.get("EIGMIX_DATABASE_URL", f"sqlite:///{lab.data}/eigmix.sqlite3")
+    engine = sa.create_engine(url, poolclass=sa.NullPool)
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
