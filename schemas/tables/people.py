@@ -34,9 +34,12 @@ class People:
         self._sheet = self._read_sheet([*self._factors, *carry])
         self._spellings: dict[tuple[str, str], str] = {}
         for option, names in (("group_by", self._factors), ("carry", carry)):
-            absent = [name for name in names if self._sheet is None or name not in self._sheet]
-            mend = ", or send a sheet that has it as `participants`"
-            layout.require_own(table, option, absent, mend)
+            absent = [name for name in names if name not in table]
+            if self._sheet is None:
+                mend = ", or send a sheet that has it as `participants`"
+                layout.require_own(table, option, absent, mend)
+            else:
+                layout.require_own(self._sheet, option, absent)
         for name in layout.options["group_labels"].keys() - set(self._factors):
             table.faults.add(f"options.group_labels.{name}", "Is not among `group_by`.")
 

@@ -17,7 +17,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 # What keeps a spreadsheet from taking text for a formula or a number: '=x and ="007".
 _GUARDED = re.compile(r"""'(\s*[=+\-@＝＋－＠].*)|="(.*)\"""", re.DOTALL)  # noqa: RUF001
 _SEPARATOR = re.compile(r"\s+|(?<=[^\W\d])[_.\-]+(?=\w)|(?<=\w)[_.\-]+(?=[^\W\d])")
-_IDLE_ZEROS = re.compile(r"^#|(?<![0-9.,])0+(?=[0-9])|(?<=[0-9])[.,]0+$")
+_IDLE = re.compile(r"^#|(?<![0-9.,])0+(?=[0-9])|(?<=[0-9])[.,]0+$|(?<=\w)[.,;]$")
 _DECIMAL = re.compile(r"(-?[0-9]+)[.,]([0-9]*[1-9])0*")
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})(?:\.0+|,00?)?")
 _WILDCARD = re.compile(r"(\*|\{[^{}]+\})")
@@ -41,10 +41,10 @@ def fold(text: str) -> str:
 
 
 def likeness(text: str) -> str:
-    """The same for text that folds alike, and for `5`, `05` and `5.0`."""
+    """The same for text that folds alike, and for `5`, `05`, `5.` and `5.0`."""
     if text.isascii() and text.isdigit():
         return text.lstrip("0") or "0"
-    text = _IDLE_ZEROS.sub("", fold(text[: 2 * limits.LABEL_LENGTH]))
+    text = _IDLE.sub("", fold(text[: 2 * limits.LABEL_LENGTH]))
     decimal = _DECIMAL.fullmatch(text)
     return f"{decimal[1]}.{decimal[2]}" if decimal else text
 

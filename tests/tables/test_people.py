@@ -57,6 +57,7 @@ def test_a_round_is_not_made_by_a_slip(second, message):
         ("031,5,", "031,5.0,", "age", {"5": "5.0"}),
         ("031,5,", "031,05,", "age", {"5": "05"}),
         ("031,5,low", "031,5,Low", "load", {"low": "Low"}),
+        ("031,5,low", "031,5,low.", "load", {"low": "low."}),
         ("031,5,low", "031,5,lo w", "load", {"low": "lo w"}),
     ],
 )
@@ -113,9 +114,10 @@ def test_a_sheet_that_lost_its_leading_zeros_is_refused():
         (UNGROUPED, PEOPLE.replace("5,low", "5,5,low"), "row 3: This row has more cells"),
         (UNGROUPED, PEOPLE.replace("6,low", "6,LOW"), "people.csv, row 4, column Load: 'LOW' is"),
         (UNGROUPED, PEOPLE.replace("ID", "child"), '"participants_id"'),
+        (UNGROUPED, PEOPLE.replace("Load", "Lod"), "people.csv: There is no column 'load'"),
         (CLEAN, PEOPLE.replace("031,5", "031,6"), "has '5' here, but '6' in the participants"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_sheet_that_leaves_a_group_in_doubt_is_refused(table, people, message):
     assert message in faults(table, sheet(people))[0]
