@@ -16,6 +16,7 @@ from eigmix.mixture.draws import Draws
 from eigmix.mixture.settings import FlooredLogNormal, Priors
 
 THRESHOLD = 0.05
+CONFLICT = "prior-data conflict"
 POWERS = (0.99, 1 / 0.99)
 
 
@@ -55,9 +56,9 @@ def sensitivities(draws: Draws, priors: Priors, log_likelihood: Floats) -> Itera
         )
         return prior, likelihood
 
-    def judged(parameter: str, group: int | None, of: str, values: Floats) -> Sensitivity:
+    def judged(parameter: str, group: int, of: str, values: Floats) -> Sensitivity:
         prior, likelihood = measure(values)
-        cause = "prior-data conflict" if likelihood >= THRESHOLD else "strong prior, weak data"
+        cause = CONFLICT if likelihood >= THRESHOLD else "strong prior, weak data"
         return Sensitivity(
             parameter, group, of, prior, likelihood, cause if prior >= THRESHOLD else None
         )
@@ -67,9 +68,17 @@ def sensitivities(draws: Draws, priors: Priors, log_likelihood: Floats) -> Itera
             yield judged("share", group, strategy, share)
     for (k, kind), temperature in zip(draws.temperatures, draws.temperature, strict=True):
         yield judged("temperature", int(draws.groups[k]), draws.kinds[kind], np.log(temperature))
+
+    # A few groups say little about the hyperparameters, which therefore always follow their
+    # priors. That matters only where those priors have no room for the temperatures found.
+    means = draws.temperature.mean(axis=(1, 2))
+    low, high = map(priors.temperature_quantile, (0.005, 0.995))
+    strained = draws.temperatures[(means < low) | (means > high), 1]
     for name, values in hyper.items():
-        for of, z in zip(draws.kinds, values, strict=True):
-            yield judged(name, None, of, z)
+        for kind, z in enumerate(values):
+            prior, likelihood = measure(z)
+            cause = CONFLICT if prior >= THRESHOLD and kind in strained else None
+            yield Sensitivity(name, None, draws.kinds[kind], prior, likelihood, cause)
 
 
 def _weights(log_density: Floats) -> list[Floats] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +63,7 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
             f"{absent:,} participant(s) made no choice in the {phase} phase, and are left out.",
         )
 
-    low, _ = temperature_range(priors)
+    low = priors.temperature_quantile(0.05)
     faint = [
         f"{statistics.kinds[kind]} in ({names[group]})"
         for (group, kind), each in zip(
@@ -92,14 +91,3 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
             f"In the {phase} phase the data barely tell {'; '.join(alike[:8])}. "
             "How those shares are split comes mostly from the prior.",
         )
-
-
-@lru_cache(maxsize=8)
-def temperature_range(priors: Priors) -> tuple[float, float]:
-    """The 5% and 95% points of a temperature's prior, over its hyperpriors."""
-    rng = np.random.default_rng(0)
-    alpha, mu = (
-        p.floor + rng.lognormal(p.log_mean, p.log_sd, 100_000) for p in (priors.alpha, priors.mu)
-    )
-    low, high = np.quantile(rng.gamma(alpha, mu / alpha), [0.05, 0.95])
-    return float(low), float(high)

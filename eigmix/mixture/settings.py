@@ -1,6 +1,11 @@
 """What a user can set about a fit."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from eigmix.arrays import Floats
 
 DEFAULT_SEED = 1
 
@@ -13,6 +18,9 @@ class FlooredLogNormal:
     log_mean: float
     log_sd: float
 
+    def draw(self, rng: np.random.Generator, count: int) -> Floats:
+        return self.floor + rng.lognormal(self.log_mean, self.log_sd, count)
+
 
 @dataclass(frozen=True)
 class Priors:
@@ -24,6 +32,20 @@ class Priors:
     concentration: float = 1.0
     alpha: FlooredLogNormal = FlooredLogNormal(4.0, 1.0, 0.75)
     mu: FlooredLogNormal = FlooredLogNormal(3.0, 1.0, 1.0)
+
+    def temperature_quantile(self, p: float) -> float:
+        """Of a temperature's prior, over its hyperpriors."""
+        return float(_temperatures(self)[int(p * _PRIOR_DRAWS)])
+
+
+_PRIOR_DRAWS = 100_000
+
+
+@lru_cache(maxsize=4)
+def _temperatures(priors: Priors) -> Floats:
+    rng = np.random.default_rng(0)
+    alpha, mu = priors.alpha.draw(rng, _PRIOR_DRAWS), priors.mu.draw(rng, _PRIOR_DRAWS)
+    return np.sort(rng.gamma(alpha, mu / alpha))
 
 
 @dataclass(frozen=True)

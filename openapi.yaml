@@ -1,0 +1,3811 @@
+info:
+  description: Ideal-learner beliefs, expected information gain and strategy mixture
+    fits.
+  title: eigmix
+  version: 0.1.0
+security:
+- token: []
+- {}
+paths:
+  /v1/beliefs:
+    post:
+      responses:
+        '200':
+          description: The answer, or one of its lists as CSV.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Beliefs'
+            text/csv:
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Unreadable'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/WrongType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - beliefs
+      summary: What an ideal learner believes after some races
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BeliefsRequest'
+            examples:
+              one race:
+                value:
+                  task: monsters
+                  races:
+                  - winner: BS
+                    loser: BC
+      parameters:
+      - in: query
+        name: csv
+        description: 'Give this list as CSV. `Accept: text/csv` alone gives `pairs`.'
+        schema:
+          type: string
+          enum:
+          - pairs
+          - generalization
+          - podiums
+        required: false
+      operationId: get_beliefs
+  /v1/analyses:
+    post:
+      parameters:
+      - in: query
+        name: csv
+        description: 'Give this list as CSV. `Accept: text/csv` alone gives `trials`.'
+        schema:
+          type: string
+          enum:
+          - trials
+          - pairs
+        required: false
+      - in: query
+        name: pairs
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - none
+        required: false
+      - in: query
+        name: queue
+        description: Run it as a job, to poll.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - name: Idempotency-Key
+        in: header
+        description: A retry with the same key and content gets the same job, and
+          makes no other.
+        schema:
+          type: string
+          pattern: ^[ -~]+$
+          maxLength: 255
+      responses:
+        '200':
+          description: The answer, or one of its lists as CSV.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+            text/csv:
+              schema:
+                type: string
+        '202':
+          description: Queued.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedAnalysis'
+          headers:
+            Location:
+              description: Where to poll the job.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Unreadable'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/WrongType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: Analyse a study
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnalysisRequest'
+            examples:
+              two children:
+                value:
+                  study:
+                    task: monsters
+                    participants:
+                    - id: '001'
+                      group:
+                        age: '5'
+                      races:
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      predictions:
+                      - winner: RS
+                        loser: RC
+                      podium:
+                      - GS
+                      - BS
+                      - GC
+                      - BC
+                    - id: '002'
+                      group:
+                        age: '7'
+                      races:
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      - winner: BS
+                        loser: GC
+                      predictions:
+                      - winner: RS
+                        loser: RC
+                      podium:
+                      - GS
+                      - BS
+                      - GC
+                      - BC
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - table
+              properties:
+                table:
+                  type: array
+                  items:
+                    type: string
+                    contentMediaType: application/octet-stream
+                    format: binary
+                  description: One trial table or many.
+                participants:
+                  type: string
+                  contentMediaType: application/octet-stream
+                  format: binary
+                  description: A sheet that holds the grouping columns.
+                group_by:
+                  type: array
+                  items:
+                    type: string
+                options:
+                  type: string
+                  description: A JSON object, as the schema AnalysisTableOptions lays
+                    out.
+                  contentMediaType: application/json
+                  contentSchema:
+                    $ref: '#/components/schemas/AnalysisTableOptions'
+                  examples:
+                  - '{}'
+      operationId: analyse
+    get:
+      parameters:
+      - in: query
+        name: state
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: before
+        description: A cursor, as `next` gives it.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740992
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnalysisList'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: List analyses
+      description: Newest first. `next` is the next page.
+      operationId: list_analyses
+  /v1/analyses/{id}:
+    get:
+      parameters:
+      - in: query
+        name: wait
+        description: Answer when the job is final, or at the latest after so many
+          seconds.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 30.0
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedAnalysis'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: Poll one analysis
+      description: '`result` is null until it succeeds.'
+      operationId: get_analysis
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: Delete one analysis
+      description: With all its data, for good.
+      operationId: delete_analysis
+  /v1/analyses/{id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedAnalysis'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: Cancel one analysis
+      description: Queued or running.
+      operationId: cancel_analysis
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/{id}/{list}.csv:
+    get:
+      responses:
+        '200':
+          description: The list.
+          content:
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - analyses
+      summary: Download one list of the result
+      operationId: get_analysis_csv
+    parameters:
+    - name: list
+      in: path
+      required: true
+      schema:
+        type: string
+        enum:
+        - trials
+        - pairs
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits:
+    post:
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fit'
+          headers:
+            Location:
+              description: Where to poll the job.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Unreadable'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/WrongType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Queue a fit
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+            examples:
+              two children:
+                value:
+                  study:
+                    task: monsters
+                    participants:
+                    - id: '001'
+                      group:
+                        age: '5'
+                      races:
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      predictions:
+                      - winner: RS
+                        loser: RC
+                      podium:
+                      - GS
+                      - BS
+                      - GC
+                      - BC
+                    - id: '002'
+                      group:
+                        age: '7'
+                      races:
+                      - winner: GS
+                        loser: BS
+                      - winner: GC
+                        loser: BC
+                      - winner: BS
+                        loser: GC
+                      predictions:
+                      - winner: RS
+                        loser: RC
+                      podium:
+                      - GS
+                      - BS
+                      - GC
+                      - BC
+              log evidences:
+                value:
+                  evidence:
+                  - id: '001'
+                    log_evidence:
+                      M1: -221.1
+                      M2: -218.4
+                  - id: '002'
+                    log_evidence:
+                      M1: -240.7
+                      M2: -241.0
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - table
+              properties:
+                table:
+                  type: array
+                  items:
+                    type: string
+                    contentMediaType: application/octet-stream
+                    format: binary
+                  description: One trial table or many.
+                participants:
+                  type: string
+                  contentMediaType: application/octet-stream
+                  format: binary
+                  description: A sheet that holds the grouping columns.
+                group_by:
+                  type: array
+                  items:
+                    type: string
+                options:
+                  type: string
+                  description: A JSON object, as the schema FitTableOptions lays out.
+                  contentMediaType: application/json
+                  contentSchema:
+                    $ref: '#/components/schemas/FitTableOptions'
+                  examples:
+                  - '{}'
+      operationId: create_fit
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A retry with the same key and content gets the same job, and
+          makes no other.
+        schema:
+          type: string
+          pattern: ^[ -~]+$
+          maxLength: 255
+    get:
+      parameters:
+      - in: query
+        name: state
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: before
+        description: A cursor, as `next` gives it.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740992
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitList'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: List fits
+      description: Newest first. `next` is the next page.
+      operationId: list_fits
+  /v1/fits/{id}/draws:
+    get:
+      parameters:
+      - in: query
+        name: phase
+        description: Only this phase, with all its draws.
+        schema:
+          type: string
+          default: null
+        required: false
+      responses:
+        '200':
+          description: NetCDF that ArviZ opens.
+          content:
+            application/x-netcdf:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Download the draws
+      operationId: get_draws
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits/{id}/comparisons:
+    get:
+      parameters:
+      - in: query
+        name: csv
+        description: 'Give this list as CSV. `Accept: text/csv` alone gives `comparisons`.'
+        schema:
+          type: string
+          enum:
+          - comparisons
+        required: false
+      - in: query
+        name: kind
+        schema:
+          type: array
+          items:
+            type: string
+            enum:
+            - factor
+            - groups
+            - phases
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: factor
+        description: Main effects of this grouping factor.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: group
+        description: Only these groups, each as in `age=5, load=high`.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: hdi_mass
+        description: By default 0.95.
+        schema:
+          type: number
+          minimum: 0.01
+          maximum: 0.999
+        required: false
+      responses:
+        '200':
+          description: The answer, or one of its lists as CSV.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparisons'
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Compare groups, levels of a factor, or phases
+      operationId: get_comparisons
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits/{id}/checks:
+    get:
+      parameters:
+      - in: query
+        name: csv
+        description: 'Give this list as CSV. `Accept: text/csv` alone gives `verdicts`.'
+        schema:
+          type: string
+          enum:
+          - verdicts
+          - predictive
+          - sensitivity
+          - loo
+          - loo_participants
+        required: false
+      responses:
+        '200':
+          description: The answer, or one of its lists as CSV.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Checks'
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Check the model and the priors
+      operationId: get_checks
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits/{id}:
+    get:
+      parameters:
+      - in: query
+        name: wait
+        description: Answer when the job is final, or at the latest after so many
+          seconds.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 30.0
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fit'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Poll one fit
+      description: '`result` is null until it succeeds.'
+      operationId: get_fit
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Delete one fit
+      description: With all its data, for good.
+      operationId: delete_fit
+  /v1/fits/{id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fit'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Cancel one fit
+      description: Queued or running.
+      operationId: cancel_fit
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits/{id}/{list}.csv:
+    get:
+      responses:
+        '200':
+          description: The list.
+          content:
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - fits
+      summary: Download one list of the result
+      operationId: get_fit_csv
+    parameters:
+    - name: list
+      in: path
+      required: true
+      schema:
+        type: string
+        enum:
+        - diagnostics
+        - runs
+        - shares
+        - contrasts
+        - temperatures
+        - hyperparameters
+        - participants
+        - choices
+        - separation
+        - left_out
+        - groups_left_out
+        - warnings
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/simulations:
+    post:
+      parameters:
+      - in: query
+        name: csv
+        description: 'Give this list as CSV. `Accept: text/csv` alone gives `study`.'
+        schema:
+          type: string
+          enum:
+          - study
+          - strategies
+        required: false
+      - in: query
+        name: strategies
+        description: Add each participant's true strategy.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      responses:
+        '200':
+          description: The answer, or one of its lists as CSV.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Simulation'
+            text/csv:
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Unreadable'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/WrongType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - simulations
+      summary: Simulate a study
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SimulationRequest'
+            examples:
+              two ages:
+                value:
+                  groups:
+                  - group:
+                      age: '5'
+                    participants: 10
+                    shares:
+                      RAND: 0.6
+                      PERM: 0.3
+                      CA: 0.1
+                  - group:
+                      age: '7'
+                    participants: 10
+                    shares:
+                      RAND: 0.1
+                      PERM: 0.7
+                      CA: 0.2
+                  races: 6
+      operationId: simulate
+  /v1/plans:
+    post:
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plan'
+          headers:
+            Location:
+              description: Where to poll the job.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Unreadable'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/WrongType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: Queue a plan
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+            examples:
+              two ages:
+                value:
+                  groups:
+                  - group:
+                      age: '5'
+                    participants: 10
+                    shares:
+                      RAND: 0.6
+                      PERM: 0.3
+                      CA: 0.1
+                  - group:
+                      age: '7'
+                    participants: 10
+                    shares:
+                      RAND: 0.1
+                      PERM: 0.7
+                      CA: 0.2
+                  races: 6
+                  sizes:
+                  - 10
+                  - 20
+                  replicates: 5
+                  phases:
+                  - learning
+      operationId: create_plan
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A retry with the same key and content gets the same job, and
+          makes no other.
+        schema:
+          type: string
+          pattern: ^[ -~]+$
+          maxLength: 255
+    get:
+      parameters:
+      - in: query
+        name: state
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: before
+        description: A cursor, as `next` gives it.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740992
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlanList'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: List plans
+      description: Newest first. `next` is the next page.
+      operationId: list_plans
+  /v1/plans/{id}:
+    get:
+      parameters:
+      - in: query
+        name: wait
+        description: Answer when the job is final, or at the latest after so many
+          seconds.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 30.0
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plan'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: Poll one plan
+      description: '`result` is null until it succeeds.'
+      operationId: get_plan
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: Delete one plan
+      description: With all its data, for good.
+      operationId: delete_plan
+  /v1/plans/{id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Plan'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: Cancel one plan
+      description: Queued or running.
+      operationId: cancel_plan
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/plans/{id}/{list}.csv:
+    get:
+      responses:
+        '200':
+          description: The list.
+          content:
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - plans
+      summary: Download one list of the result
+      operationId: get_plan_csv
+    parameters:
+    - name: list
+      in: path
+      required: true
+      schema:
+        type: string
+        enum:
+        - power
+        - recovery
+        - confusion
+        - fits
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /healthz:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+      summary: Check that the API answers
+      description: This touches neither the database nor the broker.
+      tags:
+      - health
+      operationId: get_health
+      security: []
+  /readyz:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readiness'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      summary: Check that a job would run
+      description: 'The 503 has the same members: `database` and `broker` are `ok`
+        or `down`, and `workers` is
+
+        null while the database is down.'
+      tags:
+      - health
+      operationId: get_readiness
+      security: []
+  /metrics:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+      summary: Read the metrics, in Prometheus's format
+      tags:
+      - health
+      operationId: get_metrics
+tags:
+- name: beliefs
+  description: One history, at once.
+- name: analyses
+  description: The ideal learner beside every trial of a study.
+- name: fits
+  description: Which strategy each group and person uses.
+- name: simulations
+  description: Simulated studies.
+- name: plans
+  description: Power and recovery of a design.
+- name: health
+  description: The state of the service.
+openapi: 3.1.0
+components:
+  schemas:
+    Error:
+      type: object
+      properties:
+        code:
+          type: integer
+          description: Error code
+        status:
+          type: string
+          description: Error name
+        message:
+          type: string
+          description: Error message
+        errors:
+          type: object
+          description: Errors
+          additionalProperties: {}
+      additionalProperties: false
+    PaginationMetadata:
+      type: object
+      properties:
+        total:
+          type: integer
+          description: Total number of items.
+        total_pages:
+          type: integer
+          description: Total number of pages.
+        first_page:
+          type: integer
+          description: First available page number.
+        last_page:
+          type: integer
+          description: Last available page number.
+        page:
+          type: integer
+          description: Current page number.
+        previous_page:
+          type: integer
+          description: Previous page number.
+        next_page:
+          type: integer
+          description: Next page number.
+      additionalProperties: false
+    Fault:
+      type: object
+      properties:
+        where:
+          type: string
+          description: The field, participant or row.
+        message:
+          type: string
+          description: The cause, and what would mend it.
+      required:
+      - message
+      - where
+      additionalProperties: false
+    Problem:
+      type: object
+      properties:
+        detail:
+          type: string
+          description: What went wrong, in a sentence.
+        errors:
+          type: array
+          description: The input's first faults.
+          items:
+            $ref: '#/components/schemas/Fault'
+        total_errors:
+          type: integer
+          description: How many faults there are, listed or not.
+        type:
+          type: string
+          examples:
+          - about:blank
+        title:
+          type: string
+        status:
+          type: integer
+        request_id:
+          type: string
+          description: Finds the request in the log.
+      required:
+      - detail
+      - request_id
+      - status
+      - title
+      - type
+      additionalProperties: false
+    Hypothesis:
+      type: object
+      properties:
+        scores:
+          type: object
+          description: A score for every item and novel item. The higher wins.
+          additionalProperties:
+            type: number
+        prior:
+          type: number
+          default: 1.0
+          minimum: 1.0e-300
+          maximum: 1.0e+300
+          description: Its weight, relative to the others'.
+      required:
+      - scores
+      additionalProperties: false
+    Task:
+      type: object
+      properties:
+        cues:
+          type: object
+          maxLength: 20
+          description: Each cue's known values. Without cues there is no CA.
+          additionalProperties:
+            type: array
+            minItems: 2
+            maxItems: 200
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        items:
+          description: The items that race.
+          oneOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                type:
+                - string
+                - integer
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+        novel_items:
+          description: Items seen only in generalization trials.
+          oneOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                type:
+                - string
+                - integer
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+        generalization_pairs:
+          type: array
+          maxItems: 1000
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        noise:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 0.5
+          description: How often the lower-ranked item wins.
+        spaces:
+          type: object
+          maxLength: 20
+          description: Your own hypothesis spaces, by name.
+          additionalProperties:
+            type: array
+            minItems: 1
+            maxItems: 50000
+            items:
+              $ref: '#/components/schemas/Hypothesis'
+      required:
+      - items
+      additionalProperties: false
+    Race:
+      type: object
+      properties:
+        winner:
+          type:
+          - string
+          - integer
+          minLength: 1
+          maxLength: 200
+        loser:
+          type:
+          - string
+          - integer
+          minLength: 1
+          maxLength: 200
+        selected:
+          type: boolean
+          default: true
+          description: Whether the participant chose this pair.
+        offered:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 40000
+          description: The pairs to choose from.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        predicted:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The item named before the outcome.
+      required:
+      - loser
+      - winner
+      additionalProperties: false
+    BeliefsRequest:
+      type: object
+      properties:
+        task:
+          $ref: '#/components/schemas/Task'
+        races:
+          type: array
+          maxItems: 100000
+          items:
+            $ref: '#/components/schemas/Race'
+        generalization_pairs:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 1000
+          description: In place of the task's.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        podiums:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 1000
+          description: Orderings to give the probability of, in place of all that
+            have mass.
+          items:
+            type: array
+            maxItems: 200
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        spaces:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 100
+          description: By default, every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+      additionalProperties: false
+    PairBelief:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+        p_first:
+          type: number
+        eig:
+          type: number
+      required:
+      - eig
+      - items
+      - p_first
+      additionalProperties: false
+    Generalization:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+        p_first:
+          type: number
+      required:
+      - items
+      - p_first
+      additionalProperties: false
+    Podium:
+      type: object
+      properties:
+        order:
+          type: array
+          items:
+            type: string
+        p:
+          type: number
+      required:
+      - order
+      - p
+      additionalProperties: false
+    SpaceBeliefs:
+      type: object
+      properties:
+        entropy:
+          type: number
+        violations:
+          type: integer
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/PairBelief'
+        best_pairs:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+        generalization:
+          type: array
+          items:
+            $ref: '#/components/schemas/Generalization'
+        podiums:
+          type: array
+          items:
+            $ref: '#/components/schemas/Podium'
+        podiums_omitted:
+          type: string
+      required:
+      - best_pairs
+      - entropy
+      - generalization
+      - pairs
+      - podiums
+      - violations
+      additionalProperties: false
+    Warning:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+      - code
+      - message
+      additionalProperties: false
+    Beliefs:
+      type: object
+      properties:
+        spaces:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/SpaceBeliefs'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+      required:
+      - spaces
+      - warnings
+      additionalProperties: false
+    Prediction:
+      type: object
+      properties:
+        winner:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          minLength: 1
+          maxLength: 200
+          description: The item that the participant expected to win.
+        loser:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          minLength: 1
+          maxLength: 200
+      required:
+      - loser
+      - winner
+      additionalProperties: false
+    Participant:
+      type: object
+      properties:
+        id:
+          type:
+          - string
+          - integer
+          minLength: 1
+          maxLength: 200
+        group:
+          type:
+          - object
+          - 'null'
+          default: null
+          maxLength: 20
+          description: This participant's value of each grouping factor.
+          additionalProperties:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        round:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: Give one entry a round. Each has a new hidden ordering.
+        races:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 100000
+          items:
+            $ref: '#/components/schemas/Race'
+        predictions:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 100000
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Prediction'
+            - type: 'null'
+        podium:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 200
+          description: First place first.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+      required:
+      - id
+      additionalProperties: false
+    Study:
+      type: object
+      properties:
+        task:
+          $ref: '#/components/schemas/Task'
+        participants:
+          type: array
+          maxItems: 1000000
+          items:
+            $ref: '#/components/schemas/Participant'
+      required:
+      - participants
+      additionalProperties: false
+    AnalysisRequest:
+      type: object
+      properties:
+        yoked:
+          type: array
+          maxItems: 200
+          description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
+          items:
+            type: object
+            maxLength: 20
+            additionalProperties:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        spaces:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 100
+          description: By default, every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        study:
+          $ref: '#/components/schemas/Study'
+      required:
+      - study
+      additionalProperties: false
+    Progress:
+      type: object
+      properties:
+        stage:
+          type: string
+          description: 'Before a job starts: `queued`, `compiling` while the workers
+            warm up, or `no_worker` if none is alive. A job that was split is at `parts`,
+            with `done` of `total`. A final job shows its state. Other stages are
+            the job''s own.'
+        message:
+          type: string
+          description: Why the job waits, where that needs saying.
+      additionalProperties: true
+    Failure:
+      type: object
+      properties:
+        detail:
+          type: string
+          description: What went wrong, in a sentence.
+        errors:
+          type: array
+          description: The input's first faults.
+          items:
+            $ref: '#/components/schemas/Fault'
+        total_errors:
+          type: integer
+          description: How many faults there are, listed or not.
+      required:
+      - detail
+      additionalProperties: false
+    GroupSize:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        participants:
+          type: integer
+      required:
+      - group
+      - participants
+      additionalProperties: false
+    Skipped:
+      type: object
+      properties:
+        reason:
+          type: string
+        rows:
+          type: integer
+      required:
+      - reason
+      - rows
+      additionalProperties: false
+    Read:
+      type: object
+      properties:
+        participants:
+          type: integer
+        groups:
+          type: array
+          items:
+            $ref: '#/components/schemas/GroupSize'
+        trials:
+          type: object
+          additionalProperties:
+            type: integer
+        skipped:
+          type: array
+          items:
+            $ref: '#/components/schemas/Skipped'
+      required:
+      - groups
+      - participants
+      additionalProperties: false
+    TrialRow:
+      type: object
+      properties:
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        round:
+          type:
+          - string
+          - 'null'
+        phase:
+          type: string
+        trial:
+          type: integer
+        source_trial:
+          type:
+          - string
+          - 'null'
+        space:
+          type: string
+        item_a:
+          type:
+          - string
+          - 'null'
+        item_b:
+          type:
+          - string
+          - 'null'
+        winner:
+          type:
+          - string
+          - 'null'
+        response:
+          type:
+          - string
+          - 'null'
+        predicted:
+          type:
+          - string
+          - 'null'
+        selected:
+          type:
+          - boolean
+          - 'null'
+        p_observed:
+          type:
+          - number
+          - 'null'
+        p_predicted:
+          type:
+          - number
+          - 'null'
+        eig_chosen:
+          type:
+          - number
+          - 'null'
+        eig_best:
+          type:
+          - number
+          - 'null'
+        eig_chance:
+          type:
+          - number
+          - 'null'
+        entropy_before:
+          type:
+          - number
+          - 'null'
+        entropy_after:
+          type:
+          - number
+          - 'null'
+        violations:
+          type:
+          - number
+          - 'null'
+      required:
+      - eig_best
+      - eig_chance
+      - eig_chosen
+      - entropy_after
+      - entropy_before
+      - group
+      - item_a
+      - item_b
+      - p_observed
+      - p_predicted
+      - participant
+      - phase
+      - predicted
+      - response
+      - selected
+      - source_trial
+      - space
+      - trial
+      - violations
+      - winner
+      additionalProperties: true
+    PairRow:
+      type: object
+      properties:
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        round:
+          type:
+          - string
+          - 'null'
+        phase:
+          type: string
+        trial:
+          type: integer
+        source_trial:
+          type:
+          - string
+          - 'null'
+        space:
+          type: string
+        item_a:
+          type: string
+        item_b:
+          type: string
+        p_first:
+          type: number
+        eig:
+          type: number
+      required:
+      - eig
+      - group
+      - item_a
+      - item_b
+      - p_first
+      - participant
+      - phase
+      - source_trial
+      - space
+      - trial
+      additionalProperties: false
+    Analysis:
+      type: object
+      properties:
+        read:
+          $ref: '#/components/schemas/Read'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+        trials:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrialRow'
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/PairRow'
+      required:
+      - read
+      - warnings
+      additionalProperties: false
+    QueuedAnalysis:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Analysis'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - result
+      - started_at
+      - state
+      additionalProperties: false
+    AnalysisSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - started_at
+      - state
+      additionalProperties: false
+    AnalysisList:
+      type: object
+      properties:
+        analyses:
+          type: array
+          items:
+            $ref: '#/components/schemas/AnalysisSummary'
+        total:
+          type: integer
+        next:
+          type:
+          - string
+          - 'null'
+      required:
+      - analyses
+      - next
+      - total
+      additionalProperties: false
+    Sampler:
+      type: object
+      properties:
+        chains:
+          type: integer
+          minimum: 2
+          maximum: 16
+        draws:
+          type: integer
+          minimum: 20
+          maximum: 100000
+          description: For each chain, after warm-up.
+        tune:
+          type: integer
+          minimum: 10
+          maximum: 100000
+          description: Warm-up draws for each chain.
+        target_accept:
+          type: number
+          minimum: 0.1
+          maximum: 0.999
+        retries:
+          type: integer
+          minimum: 0
+          maximum: 3
+          description: How often a run that has not converged is tried again.
+      additionalProperties: false
+    Hyperprior:
+      type: object
+      properties:
+        floor:
+          type: number
+          minimum: 0.0
+          maximum: 10000.0
+        log_mean:
+          type: number
+          minimum: -10.0
+          maximum: 10.0
+        log_sd:
+          type: number
+          minimum: 0.001
+          maximum: 5.0
+      additionalProperties: false
+    Priors:
+      type: object
+      properties:
+        concentration:
+          type: number
+          minimum: 0.01
+          maximum: 10000.0
+          description: Of the symmetric Dirichlet on each group's shares.
+        alpha:
+          description: The temperatures' Gamma shape.
+          $ref: '#/components/schemas/Hyperprior'
+        mu:
+          description: The temperatures' mean.
+          $ref: '#/components/schemas/Hyperprior'
+      additionalProperties: false
+    Evidence:
+      type: object
+      properties:
+        id:
+          type:
+          - string
+          - integer
+          minLength: 1
+          maxLength: 200
+        group:
+          type:
+          - object
+          - 'null'
+          default: null
+          maxLength: 20
+          description: This participant's value of each grouping factor.
+          additionalProperties:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        log_evidence:
+          type: object
+          description: By model, in nats.
+          additionalProperties:
+            type: number
+            minimum: -1000000000000.0
+            maximum: 1000000000000.0
+      required:
+      - id
+      - log_evidence
+      additionalProperties: false
+    FitRequest:
+      type: object
+      properties:
+        yoked:
+          type: array
+          maxItems: 200
+          description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
+          items:
+            type: object
+            maxLength: 20
+            additionalProperties:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        phases:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2
+          description: By default, those in which choices were made.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        strategies:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 2
+          maxItems: 100
+          description: By default, RAND and every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        seed:
+          type: integer
+          default: 1
+          minimum: 0
+          maximum: 9007199254740992
+          description: The same seed gives the same result.
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        priors:
+          $ref: '#/components/schemas/Priors'
+        preset:
+          type: string
+          default: default
+          enum:
+          - default
+          - paper
+          description: Sampler settings, which `sampler` overrides.
+        study:
+          $ref: '#/components/schemas/Study'
+        evidence:
+          type: array
+          maxItems: 200000
+          items:
+            $ref: '#/components/schemas/Evidence'
+      additionalProperties: false
+    Diagnostics:
+      type: object
+      properties:
+        converged:
+          type: boolean
+        max_rhat:
+          type:
+          - number
+          - 'null'
+        min_ess_bulk:
+          type:
+          - number
+          - 'null'
+        min_ess_tail:
+          type:
+          - number
+          - 'null'
+        divergences:
+          type: integer
+        runs:
+          type: integer
+      required:
+      - converged
+      - divergences
+      - max_rhat
+      - min_ess_bulk
+      - min_ess_tail
+      - runs
+      additionalProperties: false
+    Run:
+      type: object
+      properties:
+        run:
+          type: integer
+        chains:
+          type: integer
+        draws:
+          type: integer
+        tune:
+          type: integer
+        target_accept:
+          type: number
+        retries:
+          type: integer
+        converged:
+          type: boolean
+        max_rhat:
+          type:
+          - number
+          - 'null'
+        min_ess_bulk:
+          type:
+          - number
+          - 'null'
+        min_ess_tail:
+          type:
+          - number
+          - 'null'
+        divergences:
+          type: integer
+      required:
+      - chains
+      - converged
+      - divergences
+      - draws
+      - max_rhat
+      - min_ess_bulk
+      - min_ess_tail
+      - retries
+      - run
+      - target_accept
+      - tune
+      additionalProperties: false
+    Share:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        strategy:
+          type: string
+        mean:
+          type: number
+        sd:
+          type: number
+        hdi_low:
+          type: number
+        hdi_high:
+          type: number
+        exceedance:
+          type: number
+        converged:
+          type: boolean
+      required:
+      - converged
+      - exceedance
+      - group
+      - hdi_high
+      - hdi_low
+      - mean
+      - sd
+      - strategy
+      additionalProperties: false
+    Contrast:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        comparison:
+          type: string
+        mean:
+          type: number
+        sd:
+          type: number
+        hdi_low:
+          type: number
+        hdi_high:
+          type: number
+        p_above_zero:
+          type: number
+        excludes_zero:
+          type: boolean
+        borderline:
+          type: boolean
+        converged:
+          type: boolean
+      required:
+      - borderline
+      - comparison
+      - converged
+      - excludes_zero
+      - group
+      - hdi_high
+      - hdi_low
+      - mean
+      - p_above_zero
+      - sd
+      additionalProperties: false
+    Temperature:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        choice:
+          type: string
+        mean:
+          type: number
+        sd:
+          type: number
+        hdi_low:
+          type: number
+        hdi_high:
+          type: number
+      required:
+      - choice
+      - group
+      - hdi_high
+      - hdi_low
+      - mean
+      - sd
+      additionalProperties: false
+    Hyperparameter:
+      type: object
+      properties:
+        choice:
+          type: string
+        parameter:
+          type: string
+        mean:
+          type: number
+        sd:
+          type: number
+        hdi_low:
+          type: number
+        hdi_high:
+          type: number
+      required:
+      - choice
+      - hdi_high
+      - hdi_low
+      - mean
+      - parameter
+      - sd
+      additionalProperties: false
+    StrategyProbability:
+      type: object
+      properties:
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        strategy:
+          type: string
+        probability:
+          type: number
+      required:
+      - group
+      - participant
+      - probability
+      - strategy
+      additionalProperties: false
+    Choices:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        choice:
+          type: string
+        choices:
+          type: integer
+        informative:
+          type: integer
+      required:
+      - choice
+      - choices
+      - group
+      - informative
+      additionalProperties: false
+    Separation:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        comparison:
+          type: string
+        informative_choices:
+          type:
+          - integer
+          - 'null'
+        participants:
+          type: integer
+        effective_participants:
+          type: number
+      required:
+      - comparison
+      - effective_participants
+      - group
+      - informative_choices
+      - participants
+      additionalProperties: false
+    LeftOut:
+      type: object
+      properties:
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - group
+      - participant
+      additionalProperties: false
+    GroupLeftOut:
+      type: object
+      properties:
+        group:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - group
+      additionalProperties: false
+    Phase:
+      type: object
+      properties:
+        diagnostics:
+          $ref: '#/components/schemas/Diagnostics'
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Run'
+        shares:
+          type: array
+          items:
+            $ref: '#/components/schemas/Share'
+        contrasts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Contrast'
+        temperatures:
+          type: array
+          items:
+            $ref: '#/components/schemas/Temperature'
+        hyperparameters:
+          type: array
+          items:
+            $ref: '#/components/schemas/Hyperparameter'
+        participants:
+          type: array
+          items:
+            $ref: '#/components/schemas/StrategyProbability'
+        choices:
+          type: array
+          items:
+            $ref: '#/components/schemas/Choices'
+        separation:
+          type: array
+          items:
+            $ref: '#/components/schemas/Separation'
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
+        groups_left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/GroupLeftOut'
+      required:
+      - choices
+      - contrasts
+      - diagnostics
+      - groups_left_out
+      - hyperparameters
+      - left_out
+      - participants
+      - runs
+      - separation
+      - shares
+      - temperatures
+      additionalProperties: false
+    FitResult:
+      type: object
+      properties:
+        converged:
+          type: boolean
+        phases:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Phase'
+        read:
+          $ref: '#/components/schemas/Read'
+        versions:
+          type: object
+          additionalProperties:
+            type: string
+        task:
+          anyOf:
+          - $ref: '#/components/schemas/Task'
+          - type: 'null'
+        assumptions:
+          type: array
+          items:
+            type: string
+        strategies:
+          type: array
+          items:
+            type: string
+        seed:
+          type: integer
+        priors:
+          $ref: '#/components/schemas/Priors'
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+      required:
+      - assumptions
+      - converged
+      - phases
+      - priors
+      - read
+      - sampler
+      - seed
+      - strategies
+      - task
+      - versions
+      - warnings
+      additionalProperties: false
+    Fit:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        seed:
+          type: integer
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/FitResult'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - result
+      - seed
+      - started_at
+      - state
+      additionalProperties: false
+    Comparison:
+      type: object
+      properties:
+        phase:
+          type: string
+        kind:
+          type: string
+        factor:
+          type:
+          - string
+          - 'null'
+        group:
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+        strategy:
+          type: string
+        comparison:
+          type: string
+        mean:
+          type: number
+        sd:
+          type: number
+        hdi_low:
+          type: number
+        hdi_high:
+          type: number
+        p_above_zero:
+          type: number
+        excludes_zero:
+          type: boolean
+        borderline:
+          type: boolean
+        converged:
+          type: boolean
+        hdi_mass:
+          type: number
+        unpaired:
+          type: boolean
+        confounded:
+          type: boolean
+      required:
+      - borderline
+      - comparison
+      - confounded
+      - converged
+      - excludes_zero
+      - factor
+      - group
+      - hdi_high
+      - hdi_low
+      - hdi_mass
+      - kind
+      - mean
+      - p_above_zero
+      - phase
+      - sd
+      - strategy
+      - unpaired
+      additionalProperties: false
+    Comparisons:
+      type: object
+      properties:
+        comparisons:
+          type: array
+          items:
+            $ref: '#/components/schemas/Comparison'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+      required:
+      - comparisons
+      - warnings
+      additionalProperties: false
+    Verdict:
+      type: object
+      properties:
+        phase:
+          type: string
+        check:
+          type: string
+        passed:
+          type: boolean
+        verdict:
+          type: string
+        converged:
+          type: boolean
+      required:
+      - check
+      - converged
+      - passed
+      - phase
+      - verdict
+      additionalProperties: false
+    Predictive:
+      type: object
+      properties:
+        phase:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        choice:
+          type: string
+        statistic:
+          type: string
+        choices:
+          type: integer
+        flagged:
+          type: boolean
+        observed:
+          type: number
+        predicted:
+          type: number
+        low:
+          type: number
+        high:
+          type: number
+        p:
+          type: number
+      required:
+      - choice
+      - choices
+      - flagged
+      - group
+      - high
+      - low
+      - observed
+      - p
+      - phase
+      - predicted
+      - statistic
+      additionalProperties: false
+    Sensitivity:
+      type: object
+      properties:
+        phase:
+          type: string
+        parameter:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+        of:
+          type: string
+        prior:
+          type:
+          - number
+          - 'null'
+        likelihood:
+          type:
+          - number
+          - 'null'
+        diagnosis:
+          type:
+          - string
+          - 'null'
+      required:
+      - diagnosis
+      - group
+      - likelihood
+      - of
+      - parameter
+      - phase
+      - prior
+      additionalProperties: false
+    Loo:
+      type: object
+      properties:
+        phase:
+          type: string
+        elpd:
+          type: number
+        se:
+          type: number
+        p_loo:
+          type: number
+        participants:
+          type: integer
+        good_k:
+          type: number
+        high_k:
+          type: integer
+      required:
+      - elpd
+      - good_k
+      - high_k
+      - p_loo
+      - participants
+      - phase
+      - se
+      additionalProperties: false
+    LooParticipant:
+      type: object
+      properties:
+        phase:
+          type: string
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        elpd:
+          type: number
+        pareto_k:
+          type:
+          - number
+          - 'null'
+      required:
+      - elpd
+      - group
+      - pareto_k
+      - participant
+      - phase
+      additionalProperties: false
+    Checks:
+      type: object
+      properties:
+        verdicts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Verdict'
+        predictive:
+          type: array
+          items:
+            $ref: '#/components/schemas/Predictive'
+        sensitivity:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sensitivity'
+        loo:
+          type: array
+          items:
+            $ref: '#/components/schemas/Loo'
+        loo_participants:
+          type: array
+          items:
+            $ref: '#/components/schemas/LooParticipant'
+      required:
+      - loo
+      - loo_participants
+      - predictive
+      - sensitivity
+      - verdicts
+      additionalProperties: false
+    FitSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        seed:
+          type: integer
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - seed
+      - started_at
+      - state
+      additionalProperties: false
+    FitList:
+      type: object
+      properties:
+        fits:
+          type: array
+          items:
+            $ref: '#/components/schemas/FitSummary'
+        total:
+          type: integer
+        next:
+          type:
+          - string
+          - 'null'
+      required:
+      - fits
+      - next
+      - total
+      additionalProperties: false
+    GroupDesign:
+      type: object
+      properties:
+        group:
+          type: object
+          maxLength: 20
+          description: The group's value of each factor.
+          additionalProperties:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        participants:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 200000
+        shares:
+          type: object
+          description: By strategy. They sum to 1.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1.0
+        test_shares:
+          type:
+          - object
+          - 'null'
+          default: null
+          description: If given, the test phase's strategy is drawn anew from these.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1.0
+        temperatures:
+          type: object
+          description: For search, prediction and podium. By default 6.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000.0
+        yoked:
+          type: boolean
+          default: false
+          description: The group is shown random races, and chooses none.
+      required:
+      - shares
+      additionalProperties: false
+    SimulationRequest:
+      type: object
+      properties:
+        task:
+          $ref: '#/components/schemas/Task'
+        groups:
+          type: array
+          minItems: 1
+          maxItems: 200
+          items:
+            $ref: '#/components/schemas/GroupDesign'
+        races:
+          type: integer
+          default: 6
+          minimum: 0
+          maximum: 1000
+          description: In each round.
+        max_races:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 0
+          maximum: 1000
+          description: If given, each round has from `races` to this many.
+        rounds:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 100
+        predicted:
+          type: boolean
+          default: false
+          description: Each race's winner is predicted before its outcome.
+        predictions:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 1000
+          description: By default, the task's generalization pairs.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        podium:
+          type:
+          - boolean
+          - 'null'
+          default: null
+          description: By default, true for up to 6 items.
+        truth:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The space that true orderings come from. By default CA, or
+            without cues PERM.
+        seed:
+          type: integer
+          default: 1
+          minimum: 0
+          maximum: 9007199254740992
+          description: The same seed gives the same result.
+      required:
+      - groups
+      additionalProperties: false
+    TrueStrategy:
+      type: object
+      properties:
+        participant:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        phase:
+          type: string
+        strategy:
+          type: string
+      required:
+      - group
+      - participant
+      - phase
+      - strategy
+      additionalProperties: false
+    Simulation:
+      type: object
+      properties:
+        study:
+          $ref: '#/components/schemas/Study'
+        strategies:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrueStrategy'
+      required:
+      - study
+      additionalProperties: false
+    PlanRequest:
+      type: object
+      properties:
+        phases:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2
+          description: By default, those in which choices were made.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        strategies:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 2
+          maxItems: 100
+          description: By default, RAND and every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        seed:
+          type: integer
+          default: 1
+          minimum: 0
+          maximum: 9007199254740992
+          description: The same seed gives the same result.
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        priors:
+          $ref: '#/components/schemas/Priors'
+        task:
+          $ref: '#/components/schemas/Task'
+        groups:
+          type: array
+          minItems: 1
+          maxItems: 200
+          items:
+            $ref: '#/components/schemas/GroupDesign'
+        races:
+          type: integer
+          default: 6
+          minimum: 0
+          maximum: 1000
+          description: In each round.
+        max_races:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 0
+          maximum: 1000
+          description: If given, each round has from `races` to this many.
+        rounds:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 100
+        predicted:
+          type: boolean
+          default: false
+          description: Each race's winner is predicted before its outcome.
+        predictions:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 1000
+          description: By default, the task's generalization pairs.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        podium:
+          type:
+          - boolean
+          - 'null'
+          default: null
+          description: By default, true for up to 6 items.
+        truth:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The space that true orderings come from. By default CA, or
+            without cues PERM.
+        sizes:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 20
+          description: Participants in every group. By default, each group's own `participants`.
+          items:
+            type: integer
+            minimum: 1
+            maximum: 200000
+        replicates:
+          type: integer
+          default: 100
+          minimum: 2
+          maximum: 10000
+          description: Simulated studies at each size.
+      required:
+      - groups
+      additionalProperties: false
+    Power:
+      type: object
+      properties:
+        size:
+          type:
+          - integer
+          - 'null'
+        participants:
+          type: integer
+        phase:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+        strategy:
+          type:
+          - string
+          - 'null'
+        factor:
+          type:
+          - string
+          - 'null'
+        comparison:
+          type: string
+        true_difference:
+          type: number
+        power:
+          type: number
+        mcse:
+          type: number
+        replicates:
+          type: integer
+      required:
+      - comparison
+      - factor
+      - group
+      - mcse
+      - participants
+      - phase
+      - power
+      - replicates
+      - size
+      - strategy
+      - true_difference
+      additionalProperties: false
+    Recovery:
+      type: object
+      properties:
+        size:
+          type:
+          - integer
+          - 'null'
+        participants:
+          type: integer
+        phase:
+          type: string
+        group:
+          type: object
+          additionalProperties:
+            type: string
+        strategy:
+          type: string
+        replicates:
+          type: integer
+        true_share:
+          type: number
+        bias:
+          type: number
+        rmse:
+          type: number
+        coverage:
+          type: number
+        coverage_mcse:
+          type: number
+      required:
+      - bias
+      - coverage
+      - coverage_mcse
+      - group
+      - participants
+      - phase
+      - replicates
+      - rmse
+      - size
+      - strategy
+      - true_share
+      additionalProperties: false
+    Confusion:
+      type: object
+      properties:
+        size:
+          type:
+          - integer
+          - 'null'
+        participants:
+          type: integer
+        phase:
+          type: string
+        true_strategy:
+          type: string
+        fitted_strategy:
+          type: string
+        count:
+          type: integer
+        proportion:
+          type: number
+      required:
+      - count
+      - fitted_strategy
+      - participants
+      - phase
+      - proportion
+      - size
+      - true_strategy
+      additionalProperties: false
+    PlanFits:
+      type: object
+      properties:
+        size:
+          type:
+          - integer
+          - 'null'
+        participants:
+          type: integer
+        phase:
+          type: string
+        replicates:
+          type: integer
+        converged:
+          type: integer
+        failed:
+          type: integer
+      required:
+      - converged
+      - failed
+      - participants
+      - phase
+      - replicates
+      - size
+      additionalProperties: false
+    PlanResult:
+      type: object
+      properties:
+        power:
+          type: array
+          items:
+            $ref: '#/components/schemas/Power'
+        recovery:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recovery'
+        confusion:
+          type: array
+          items:
+            $ref: '#/components/schemas/Confusion'
+        fits:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlanFits'
+        phases:
+          type: array
+          items:
+            type: string
+        replicates:
+          type: integer
+        strategies:
+          type: array
+          items:
+            type: string
+        seed:
+          type: integer
+        priors:
+          $ref: '#/components/schemas/Priors'
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+      required:
+      - confusion
+      - fits
+      - phases
+      - power
+      - priors
+      - recovery
+      - replicates
+      - sampler
+      - seed
+      - strategies
+      - warnings
+      additionalProperties: false
+    Plan:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        seed:
+          type: integer
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/PlanResult'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - result
+      - seed
+      - started_at
+      - state
+      additionalProperties: false
+    PlanSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: Above 1 if a worker died on it.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        seed:
+          type: integer
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - progress
+      - seed
+      - started_at
+      - state
+      additionalProperties: false
+    PlanList:
+      type: object
+      properties:
+        plans:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlanSummary'
+        total:
+          type: integer
+        next:
+          type:
+          - string
+          - 'null'
+      required:
+      - next
+      - plans
+      - total
+      additionalProperties: false
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+      - status
+      additionalProperties: false
+    Workers:
+      type: object
+      properties:
+        alive:
+          type: integer
+        warm:
+          type: integer
+          description: Done with compiling.
+      required:
+      - alive
+      - warm
+      additionalProperties: false
+    Readiness:
+      type: object
+      properties:
+        status:
+          type: string
+        database:
+          type: string
+        broker:
+          type: string
+        workers:
+          $ref: '#/components/schemas/Workers'
+      required:
+      - broker
+      - database
+      - status
+      - workers
+      additionalProperties: false
+  responses:
+    Unreadable:
+      description: The body is not the format that it claims to be.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Unauthorized:
+      description: The service needs a bearer token, and this is not it.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Forbidden:
+      description: The Host or Origin header is not allowed.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    NotFound:
+      description: There is no such job.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Conflict:
+      description: The job's state does not allow this.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    TooLarge:
+      description: The body is over a limit, which the problem names.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    WrongType:
+      description: The body's Content-Type is not one that this path takes.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Invalid:
+      description: The input is faulty or over a limit. `errors` says where and why.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Busy:
+      description: The queue or the pool of helpers is full. See Retry-After.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Unavailable:
+      description: A part of the service is down or full. See Retry-After.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
