@@ -13,8 +13,8 @@ def deploy(request, folder, set_up):
     with Deployment(folder, **TOYS) as deployment:
         if set_up == "servers":
             database = request.getfixturevalue("postgres").new_database()
-            deployment.redis = Redis(folder)
-            request.addfinalizer(deployment.redis.kill)
+            deployment.redis = Redis()
+            request.addfinalizer(deployment.redis.remove)
             deployment.env["EIGMIX_DATABASE_URL"] = database
             deployment.env["EIGMIX_BROKER_URL"] = deployment.redis.url
         yield deployment

@@ -17,17 +17,18 @@ from tests.support import eventually, need
 
 
 class Redis:
-    def __init__(self, folder):
+    def __init__(self):
         need(shutil.which("redis-server"), "redis-server is not installed.")
-        self._folder = folder
-        self._port = free_port()
-        self.url = f"redis://127.0.0.1:{self._port}/0"
+        self.folder = tempfile.mkdtemp(prefix="eigmix-redis-")  # A socket's path must be short.
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
         self.start()
 
     def start(self):
         """Start it empty."""
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
-        self.process = subprocess.Popen(command, cwd=self._folder, stdout=subprocess.DEVNULL)
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command += ["--unixsocket", f"{self.folder}/redis.sock"]
+        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
         eventually(self._answers)
 
     def _answers(self):
@@ -37,6 +38,10 @@ class Redis:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def remove(self):
+        self.kill()
+        shutil.rmtree(self.folder)
 
 
 def _postgres_programs():
@@ -50,13 +55,13 @@ class Postgres:
     def __init__(self):
         self._programs = _postgres_programs()
         # Not pytest's folder, which is closed to the other user that PostgreSQL needs under root.
-        self._folder = tempfile.mkdtemp(prefix="eigmix-postgres-")
-        self._options = {"cwd": self._folder, "stdout": subprocess.DEVNULL}
+        self.folder = tempfile.mkdtemp(prefix="eigmix-postgres-")
+        self._options = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
         if os.geteuid() == 0:
-            shutil.chown(self._folder, "nobody")
+            shutil.chown(self.folder, "nobody")
             self._options["user"] = "nobody"
-        self._port = free_port()
-        self._server = f"postgresql://eigmix@127.0.0.1:{self._port}"
+        self.port = free_port()
+        self._server = f"postgresql://eigmix@127.0.0.1:{self.port}"
         initdb = [self._programs / "initdb", "-N", "-A", "trust", "-U", "eigmix", "-E", "UTF8"]
         subprocess.run([*initdb, "--no-locale", "."], check=True, **self._options)
         self._process = None
@@ -64,9 +69,9 @@ class Postgres:
 
     def start(self):
         if self._process is None:
-            command = [self._programs / "postgres", "-D", ".", "-h", "127.0.0.1", "-k", ""]
+            command = [self._programs / "postgres", "-D", ".", "-h", "127.0.0.1", "-k", self.folder]
             self._process = subprocess.Popen(
-                [*command, "-p", str(self._port)], stderr=subprocess.DEVNULL, **self._options
+                [*command, "-p", str(self.port)], stderr=subprocess.DEVNULL, **self._options
             )
             eventually(self._answers)
 
@@ -90,4 +95,4 @@ class Postgres:
 
     def remove(self):
         self.crash()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)

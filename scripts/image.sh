@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Builds the image with neither a Docker engine nor an image registry, and runs a fit in it.
+# Debian's Python stands in for the official base image. Needs root, buildah and debootstrap.
+# With Docker, `docker build .` is enough.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export BUILDAH_ISOLATION=chroot STORAGE_DRIVER=vfs
+base=localhost/eigmix-base image=localhost/eigmix
+
+for program in buildah debootstrap; do
+  command -v $program >/dev/null || { echo "Install $program first." >&2; exit 1; }
+done
+scratch=$(mktemp -d) containers=()
+trap 'for each in "${containers[@]}"; do buildah rm "$each" >/dev/null; done
+      rm -rf --one-file-system "$scratch"' EXIT
+
+if ! buildah inspect --type image $base >/dev/null 2>&1; then
+  debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates trixie "$scratch/root"
+  containers+=("$(buildah from scratch)")
+  buildah add --quiet "${containers[-1]}" "$scratch/root" /
+  buildah config --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin "${containers[-1]}"
+  buildah commit --quiet "${containers[-1]}" $base
+fi
+
+# The host's certificates let pip through a proxy that signs its own. OCI's format has no health check.
+buildah bud --format docker --build-arg BASE=$base --volume /etc/ssl/certs:/etc/ssl/certs:ro --tag $image .
+
+containers+=("$(buildah from --pull-never $image)")
+health=$(buildah inspect --type image $image |
+  python3 -c 'import json, sys; print(json.load(sys.stdin)["Docker"]["config"]["Healthcheck"]["Test"][-1])')
+buildah run "${containers[-1]}" -- python - "$health" < scripts/check_image.py
