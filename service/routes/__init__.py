@@ -2,7 +2,7 @@
 
 from schemas.analyses import AnalysisTableOptionsSchema
 from schemas.fit_request import FitTableOptionsSchema
-from service.routes import analyses, beliefs, fits, planning
+from service.routes import analyses, beliefs, fits, planning, reports
 
 BLUEPRINTS = [
     beliefs.blueprint,
@@ -10,6 +10,7 @@ BLUEPRINTS = [
     fits.blueprint,
     planning.simulations,
     planning.blueprint,
+    reports.blueprint,
 ]
 
 # No route takes these as its JSON, but the descriptions of forms refer to them.

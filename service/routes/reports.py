@@ -1,0 +1,83 @@
+"""Reports and their figures. What draws them is named, so that only helpers load matplotlib."""
+
+# flask-smorest has no annotations.
+# mypy: allow-untyped-decorators
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Response
+from flask_smorest import Blueprint
+from marshmallow import Schema, fields
+from werkzeug.exceptions import NotFound
+
+from schemas.fields import about
+from schemas.report import FIT_FIGURES, PLAN_FIGURES, POLICY
+from service import helpers
+from service.routes import describe, fits, planning
+from service.routes.jobs import stored
+
+blueprint = Blueprint(
+    "reports", __name__, url_prefix="/v1", description="A fit or a plan as a page, and its figures."
+)
+_PAGE = describe.file("text/html", "One page, which needs no other file and no network.")
+_SVG = "image/svg+xml"
+_FIGURE = describe.file(_SVG, "The figure. One that does not apply is a 404 with the reason.")
+_FIT = ("result", "data", "draws")
+_PLAN = ("result", "plan")
+
+
+class ReportQuery(Schema):
+    checks = fields.Boolean(
+        load_default=False, metadata=about("Add the checks of the model, which take longer.")
+    )
+
+
+def _named(names: Sequence[str]) -> list[dict[str, Any]]:
+    schema = {"type": "string", "enum": list(names)}
+    return [{"name": "name", "in": "path", "required": True, "schema": schema}]
+
+
+@blueprint.after_request
+def _confine(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    return response
+
+
+def _figure(function: str, name: str, names: Sequence[str], inputs: list[bytes]) -> Response:
+    if name not in names:
+        raise NotFound(f"There is no such figure. The figures: {', '.join(names)}.")
+    drawn: bytes | str = helpers.call(function, name, *inputs)
+    if isinstance(drawn, str):
+        raise NotFound(drawn)
+    response = Response(drawn, mimetype=_SVG)
+    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.svg")
+    return response
+
+
+@blueprint.route("/fits/<id>/report")
+@blueprint.doc(summary="Read a fit's report", responses=_PAGE)
+@blueprint.arguments(ReportQuery, location="query")
+def get_fit_report(query: dict[str, Any], id: str) -> Response:
+    inputs = stored(fits.KIND, id, *_FIT, "settings")
+    return helpers.respond("schemas.report.pages:fit_page", id, *inputs, query["checks"])
+
+
+@blueprint.route("/fits/<id>/figures/<name>.svg", parameters=_named(FIT_FIGURES))
+@blueprint.doc(summary="Download one of a fit's figures", responses=_FIGURE)
+def get_fit_figure(id: str, name: str) -> Response:
+    inputs = stored(fits.KIND, id, *_FIT)
+    return _figure("schemas.report.pages:fit_figure", name, FIT_FIGURES, inputs)
+
+
+@blueprint.route("/plans/<id>/report")
+@blueprint.doc(summary="Read a plan's report", responses=_PAGE)
+def get_plan_report(id: str) -> Response:
+    return helpers.respond("schemas.report.pages:plan_page", id, *stored(planning.KIND, id, *_PLAN))
+
+
+@blueprint.route("/plans/<id>/figures/<name>.svg", parameters=_named(PLAN_FIGURES))
+@blueprint.doc(summary="Download one of a plan's figures", responses=_FIGURE)
+def get_plan_figure(id: str, name: str) -> Response:
+    inputs = stored(planning.KIND, id, *_PLAN)
+    return _figure("schemas.report.pages:plan_figure", name, PLAN_FIGURES, inputs)
