@@ -142,7 +142,7 @@ def _written(question: Question, name: str, races: tuple[Pair, ...]) -> tuple[or
     return orjson.Fragment(orjson.dumps(_rows(question, beliefs))), beliefs.violations
 
 
-_kept = lru_cache(maxsize=4_096)(_written)
+_kept = lru_cache(maxsize=16_384)(_written)
 
 
 def _rows(question: Question, beliefs: Beliefs) -> Row:
