@@ -21,7 +21,8 @@ _HINTS = {
     "Authorization: Bearer": "The command line takes the token from EIGMIX_TOKEN.",
     "?pairs=none": "On the command line that is --no-pairs.",
     "Name a `kind`": "On the command line, name a kind with --compare.",
-    "`columns`": "Options go in a JSON file, which --options names.",
+    "in the options": "Options go in a JSON file, which --options names.",
+    "as `participants`": "On the command line, those are --group-by and --participants.",
 }
 
 url_option = click.option(

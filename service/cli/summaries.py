@@ -47,9 +47,6 @@ def show_diagnostics(result: Row) -> None:
     heading(f"Diagnostics, with seed {result['seed']}")
     header = ["phase", "converged", "max R-hat", "bulk ESS", "tail ESS", "divergences", "runs"]
     table(header, (line(name, each["diagnostics"]) for name, each in result["phases"].items()), 1)
-    for name, each in result["phases"].items():
-        if left_out := each["left_out"]:
-            say(f"Left out of the {name} phase, with no choice in it: {len(left_out):,}.")
 
 
 def _rows(result: Row, name: str) -> list[Row]:

@@ -1,0 +1,79 @@
+"""Private services, interruptions, and the terminal."""
+
+import os
+import pty
+import re
+import signal
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.cli.shell import CLEAN, LONG, QUICK, Shell
+from tests.support import eventually, finished
+from tests.support.deployment import Deployment, living
+
+
+def read_until(process, words):
+    line = next((line for line in process.stderr if words in line), None)
+    assert line, f"The command ended before it said {words!r}."
+    return line
+
+
+def test_the_demo_fits_the_simulated_study_and_removes_its_service(tmp_path):
+    ran = Shell(tmp_path, TMPDIR=str(tmp_path)).eigmix("demo")
+    assert "simulated" in ran.stdout.splitlines()[0]
+    assert len(re.findall(r"(?:learning|test) +yes", ran.stdout)) == 2
+    assert len(re.findall(r"(?:PERM|CA) - (?:RAND|PERM) .*\].*\]", ran.stdout)) == 18
+    assert not list(tmp_path.glob("eigmix*"))
+    assert not (tmp_path / "results").exists()
+
+
+def test_ctrl_c_leaves_no_process_and_no_data(tmp_path):
+    shell = Shell(tmp_path, TMPDIR=str(tmp_path))
+    with shell.start("eigmix", "fit", CLEAN, *LONG, process_group=0) as process:
+        read_until(process, "Compiling")
+        children = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(60) == 130
+        assert len(children) >= 3
+        eventually(lambda: not living(children))
+        assert "Traceback" not in process.stderr.read()
+    assert not list(tmp_path.glob("eigmix*"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_cancels_the_job_on_a_running_service(api, alone, number):
+    with alone.start("eigmix", "fit", CLEAN, *LONG, "--url", api.base_url) as process:
+        address = read_until(process, "The fit is at").split()[-1]
+        process.send_signal(number)
+        assert process.wait(60) == 130
+    assert finished(api, address)["state"] == "cancelled"
+
+
+def test_it_waits_out_a_restart_and_reports_a_job_that_fails(alone, tmp_path):
+    with Deployment(tmp_path, EIGMIX_DEADLINE_SECONDS="0.5") as deployment:
+        first = deployment.start("api")
+        with alone.start("eigmix", "fit", CLEAN, *LONG, "--url", first.client.base_url) as process:
+            read_until(process, "Waiting for a worker")
+            first.kill()
+            read_until(process, "Trying again")
+            deployment.start("serve", port=first.port)
+            assert "deadline" in read_until(process, "Error: The fit failed.").lower()
+            assert process.wait(60) == 1
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_terminal_gets_a_bar(api, tmp_path):
+    shell = Shell(tmp_path, EIGMIX_URL=str(api.base_url), TERM="xterm", PYTHONIOENCODING="utf-8")
+    ours, theirs = pty.openpty()
+    with shell.start("eigmix", "fit", CLEAN, *QUICK, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # Linux's way to say that the other end has closed.
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    assert process.returncode == 0
+    assert "━━━" in shown.decode()
+    assert "CA - PERM" in shown.decode()
