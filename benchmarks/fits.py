@@ -66,7 +66,8 @@ def rates(ours):
             statistics.median, zip(*found, strict=True)
         )
         ratios = sorted(each[3] for each in found)
-        note = f"{rate:,.0f} against {theirs:,.0f} effective draws a second; {studies} studies gave {ratios[0]:.1f} to {ratios[-1]:.1f}"
+        note = f"{rate:,.0f} against {theirs:,.0f} effective draws a second; "
+        note += f"{studies} studies gave {ratios[0]:.1f} to {ratios[-1]:.1f}"
         yield Row(
             "Fit, by rate",
             f"{size:,} participants",

@@ -115,7 +115,7 @@ class Service:
             return sum(map(len, response.raise_for_status().iter_raw()))
 
     def measure(self, call, repeats=1, where=""):
-        """The time, the largest peak memory of any process whose command has `where`, and the value."""
+        """The time, the highest peak memory of a process with `where` in its command, the value."""
         for process in self.program.tree():
             with suppress(OSError):
                 Path(f"/proc/{process.pid}/clear_refs").write_text("5")
@@ -160,7 +160,7 @@ def run(*command, **options):
 
 
 def adopy(items, spaces, histories):
-    """ADOpy's time for one trial, and its EIGs. It needs an old NumPy, so has its own environment."""
+    """ADOpy's time for one trial, and its EIGs. It needs an environment with an old NumPy."""
     env, uv = ROOT / ".tools/adopy", os.environ.get("UV") or shutil.which("uv")
     if not (env / "ready").exists():
         run(uv, "venv", "--clear", "--python", ">=3.9,<3.12", env)

@@ -49,7 +49,7 @@ class HyperpriorSchema(Strict):
 
 
 class PriorsSchema(Strict):
-    concentration = number(0.01, 10_000, "Of the symmetric Dirichlet on each group's shares.")
+    concentration = number(0.05, 10_000, "Of the symmetric Dirichlet on each group's shares.")
     alpha = fields.Nested(HyperpriorSchema, metadata=about("The temperatures' Gamma shape."))
     mu = fields.Nested(HyperpriorSchema, metadata=about("The temperatures' mean."))
 

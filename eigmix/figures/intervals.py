@@ -41,13 +41,15 @@ def intervals(
     keys = [(Line2D([], [], **_REFERENCE), reference)] * bool(reference)
     for face, meaning in [(INK, "excludes 0"), ("white", "includes 0")] * signed:
         keys.append((Line2D([], [], marker="o", ms=5, color=INK, mfc=face), meaning))
-    sheet, axes, y = frame(rows, [each.title for each in panels], measure, bool(keys))
+    sheet, axes, y, _ = frame(rows, [each.title for each in panels], measure, bool(keys))
     colours = np.array([INK] * y.size if signed else rows.colours)
     for panel, each in zip(axes, panels, strict=True):
         shown = ~np.isnan(each.mean.ravel())
         mean, low, high, at = (a.ravel()[shown] for a in (each.mean, each.low, each.high, y))
         panel.set_xlim(span or (0, 1.05 * high.max()))
-        panel.locator_params(axis="x", nbins=5 if len(panels) < 4 else 2, steps=[1, 2, 2.5, 5, 10])
+        panel.locator_params(
+            axis="x", nbins=5 if panel.bbox.width > 130 else 2, steps=[1, 2, 5, 10]
+        )
         panel.xaxis.set_major_formatter("{x:g}")
         panel.grid(axis="x")
         if signed:

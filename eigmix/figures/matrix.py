@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
+from matplotlib import colormaps
 
 from eigmix.arrays import Floats
 from eigmix.figures import labels
 from eigmix.figures.sheet import INK, LINE, MARGIN, MUTED, WIDTH, Sheet, Title, head_height, svg
 
 _GAP = 20.0
+# An empty cell is grey, lest it be read as 0.
+_SHADES = colormaps["Blues"].with_extremes(bad="#bbbbbb")
 
 
 class Matrix(NamedTuple):
@@ -38,7 +39,6 @@ def matrix(
     for place, name in enumerate(down):
         sheet.write(left - 8, top + row * (place + 0.5), *name, ha="right")
     highest = min(1.0, np.ceil(10 * max(np.nanmax(each.values) for each in panels)) / 10)
-    shades = ScalarMappable(Normalize(0, highest), "Blues")
     for place, (title, values) in enumerate(panels):
         start = left + place * (width + _GAP)
         sheet.head(start, MARGIN + LINE / 2, width, title)
@@ -51,7 +51,9 @@ def matrix(
                 sheet.write(x + 3, top - 7, *across[column], rotation=90, rotation_mode="anchor")
         panel = sheet.panel(start, top, width, height)
         panel.set_axis_off()
-        panel.imshow(values, shades.cmap, shades.norm, aspect="auto", interpolation="none")
+        shades = panel.imshow(
+            values, _SHADES, vmin=0, vmax=highest, aspect="auto", interpolation="none"
+        )
         if cell >= 26 and values.size <= 150:
             for (i, j), value in np.ndenumerate(values):
                 sheet.write(
@@ -64,5 +66,7 @@ def matrix(
     middle = (left + WIDTH - MARGIN) / 2
     bar = sheet.panel(middle - 100, top + height + 12, 200, 7)
     sheet.figure.colorbar(shades, bar, orientation="horizontal").outline.set_edgecolor(MUTED)
+    if any(np.isnan(each.values).any() for each in panels):
+        measure += ". Grey: no data"
     sheet.write(middle, top + height + 43, measure, ha="center")
     return sheet

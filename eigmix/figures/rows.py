@@ -22,8 +22,9 @@ from eigmix.figures.sheet import (
 )
 from eigmix.spaces import RAND
 
-ROW = 14.0
-_GAP = 24.0
+SERIES_ROOM = 170.0
+"""What a row's label has, at the least."""
+_GAP = 26.0
 
 
 class Rows(NamedTuple):
@@ -42,20 +43,25 @@ class Rows(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """`y` is each row's middle as (group, series), in the panels' units, which are points."""
+    """`y` is each row's middle as (group, series), in the panels' units, which are points.
+
+    `row` is the height of one.
+    """
 
     sheet: Sheet
     panels: list[Axes]
     y: Floats
+    row: float
 
 
 def frame(rows: Rows, titles: Sequence[Title], measure: str, keyed: bool = False) -> Frame:
     """`measure` names the x axis. `keyed` leaves room for a legend."""
     groups = labels.fitted(rows.groups, 150, lines=min(3, max(2, len(rows.series))))
-    series = labels.fitted(rows.series, 130)
-    band = max(ROW * len(series), LINE * max(map(len, groups))) + 8
+    series = labels.fitted(rows.series, min(240, SERIES_ROOM + 150 - labels.widest(groups)))
+    row = 22.0 if len(groups) * len(series) <= 8 else 14.0
+    band = max(row * len(series), LINE * max(map(len, groups))) + 8
     middles = band * (np.arange(len(groups)) + 0.5)
-    y = middles[:, None] + ROW * (np.arange(len(series)) - (len(series) - 1) / 2)
+    y = middles[:, None] + row * (np.arange(len(series)) - (len(series) - 1) / 2)
     height = band * len(groups)
     tall = height > 480
     top = MARGIN + head_height(titles) + 12 * tall
@@ -72,7 +78,7 @@ def frame(rows: Rows, titles: Sequence[Title], measure: str, keyed: bool = False
         PolyCollection(shaded, fc=BAND, lw=0, transform=sheet.figure.transFigure, zorder=-1)
     )
     for lines, middle, places in zip(groups, middles, y, strict=True):
-        sheet.write(MARGIN, top + middle, *lines)
+        sheet.write(MARGIN, top + min(middle, places[0] + 2 * row), *lines)
         for name, place in zip(series, places, strict=True):
             sheet.write(left - 8, top + place, *name, ha="right", color=MUTED)
     sheet.write(left + room / 2, top + height + 26, measure, ha="center")
@@ -87,7 +93,7 @@ def frame(rows: Rows, titles: Sequence[Title], measure: str, keyed: bool = False
         panel.spines["left"].set_visible(False)
         panel.tick_params(labeltop=tall)
         panels.append(panel)
-    return Frame(sheet, panels, y)
+    return Frame(sheet, panels, y, row)
 
 
 def mark_absent(panel: Axes, y: Floats, values: Floats) -> None:
@@ -96,7 +102,7 @@ def mark_absent(panel: Axes, y: Floats, values: Floats) -> None:
         panel.text(
             0.5,
             middle + 3,
-            "no choices",
+            "no data",
             transform=panel.get_yaxis_transform(),
             ha="center",
             color=MUTED,

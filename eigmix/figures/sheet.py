@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, NamedTuple
 
-import matplotlib
+import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -28,6 +28,7 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _STYLE: dict[Any, Any] = {
     # Text stays text, so that it can be edited, and a viewer draws scripts that our font lacks.
     "svg.fonttype": "none",
+    "svg.hashsalt": "eigmix",
     "text.parse_math": False,
     "text.usetex": False,
     "font.family": "sans-serif",
@@ -96,8 +97,8 @@ def svg[**P](draw: Callable[P, Sheet]) -> Callable[P, str]:
     @wraps(draw)
     def drawn(*args: P.args, **kwargs: P.kwargs) -> str:
         text = io.StringIO()
-        style = _STYLE | {"svg.hashsalt": "eigmix"}
-        with matplotlib.rc_context(style), warnings.catch_warnings():
+        # From the defaults, whatever this machine's matplotlibrc says.
+        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
             draw(*args, **kwargs).figure.savefig(text, format="svg", metadata=metadata)

@@ -88,9 +88,9 @@ def _compile() -> Compiled:
     (point,) = model.value_vars
     inputs = {variable: variable.type(name) for name, variable in shared.items()}
     density = pt.add(*(term.sum() for term in model.logp(model.potentials, sum=False)))
-    density, *parameters = graph_replace(
-        [density, *model.replace_rvs_by_values([model[name] for name in PARAMETERS])], inputs
-    )
+    # A Deterministic is a named copy of its value, and a copy would be made draw by draw.
+    values = model.replace_rvs_by_values([model[name].owner.inputs[0] for name in PARAMETERS])
+    density, *parameters = graph_replace([density, *values], inputs)
     function = pytensor.function(
         [point, *inputs.values()], [density, pt.grad(density, point)], mode="NUMBA"
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigmix.arrays import Floats, Ints
 from eigmix.compiled import kernel
-from eigmix.mixture.statistics import Terms
+from eigmix.mixture.terms import Terms
 
 # exp() of a log likelihood this near 0 can be used as it is, without taking the largest off.
 SAFE = 200.0

@@ -19,7 +19,8 @@ from eigmix.arrays import Floats
 from eigmix.mixture import likelihood
 from eigmix.mixture.centring import centre
 from eigmix.mixture.settings import Priors
-from eigmix.mixture.statistics import Index, Statistics, Terms
+from eigmix.mixture.statistics import Statistics
+from eigmix.mixture.terms import Index, Terms
 
 
 class Constants(NamedTuple):
@@ -106,10 +107,15 @@ def _temperatures(z: Any, hyper: Any, given: Constants) -> Any:
     alpha, log_mu = hyper[given.alpha_of], pt.log(hyper)[given.mu_of]
     precision = alpha + given.precision
     relative = given.precision * (given.location - log_mu) / precision + z / pt.sqrt(precision)
-    gamma = alpha * (relative - pt.exp(relative)) - pt.log(precision) / 2
-    pm.Potential(
-        "temperature_prior", gamma + (hyper * pt.log(hyper) - pt.gammaln(hyper))[given.alpha_of]
+    # Written so that no two large terms cancel. At a vast alpha, which warm-up may visit, their
+    # rounding error would be a peak that holds the chain for good.
+    constant = pt.switch(
+        hyper < 1e4,
+        hyper * (pt.log(hyper) - 1) - pt.gammaln(hyper),
+        pt.log(hyper / (2 * np.pi)) / 2 - 1 / (12 * hyper),
     )
+    gamma = alpha * (relative - pt.expm1(relative)) + constant[given.alpha_of]
+    pm.Potential("temperature_prior", gamma - pt.log(precision) / 2)
     return pt.exp(log_mu + relative)
 
 

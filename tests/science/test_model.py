@@ -128,6 +128,17 @@ def test_the_density_is_the_priors_times_the_likelihood_times_the_jacobian(phase
     assert density(model, points[0])[1] == pytest.approx(numeric, abs=1e-6)
 
 
+def test_a_vast_alpha_is_no_false_peak():
+    statistics = reduce_phase(load(StudySchema(), example_study()), "learning", STRATEGIES)
+    model = compiled().for_nutpie(model_data(statistics, Priors()), dimensions(statistics))
+    point, left = np.zeros(dimensions(statistics)), []
+    for z in np.linspace(30, 200, 50):
+        point[0] = z
+        left.append(density(model, point)[0] + point[0] ** 2 / 2)
+    # Every temperature is then mu itself, so only alpha's own prior still changes.
+    assert np.ptp(left) < 0.01
+
+
 def test_after_the_first_fit_no_shape_compiles_anything():
     from numba.core import event
 
