@@ -1,9 +1,11 @@
 """A request's body, checked for type and size but not yet decoded."""
 
 from io import BytesIO
+from typing import Any, cast
+from wsgiref.types import WSGIEnvironment
 
 from flask import request
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge, UnsupportedMediaType
 from werkzeug.formparser import FormDataParser
 
 from eigmix.errors import UnreadableError
@@ -15,59 +17,78 @@ FORM = "multipart/form-data"
 MAX_PLAIN_MB = 16
 """For requests that hold no study. Some are open to browsers, which have no token."""
 MAX_PARTS = 10_000
+_CHUNK_BYTES = 1 << 20
+
+
+class _Input:
+    """The server's stream, held to a limit. It is read in chunks, as the server copies each."""
+
+    def __init__(self, environ: WSGIEnvironment, megabytes: int) -> None:
+        self._stream = environ["wsgi.input"]
+        self._megabytes = megabytes
+        self._length = int(environ.get("CONTENT_LENGTH") or -1)
+        self._count = 0
+        self._check(self._length)
+
+    def _check(self, size: int) -> None:
+        if size > self._megabytes << 20:
+            own = self._megabytes == settings().max_body_mb
+            source = "EIGMIX_MAX_BODY_MB" if own else "for this path"
+            raise RequestEntityTooLarge(
+                f"The body is over the limit of {self._megabytes} MB ({source})."
+            )
+
+    def read(self, size: int) -> bytes:
+        try:
+            chunk: bytes = self._stream.read(size)
+        except (OSError, RuntimeError):
+            raise ClientDisconnected from None
+        if not chunk and self._count < self._length:
+            raise ClientDisconnected
+        self._count += len(chunk)
+        self._check(self._count)
+        return chunk
+
+    def whole(self) -> bytes:
+        content = BytesIO()
+        while self._count != self._length and (chunk := self.read(_CHUNK_BYTES)):
+            content.write(chunk)
+        return content.getvalue()
 
 
 def read_body(tables: bool = False) -> Body:
     """The body as JSON text or, where `tables` allows, as a multipart form."""
+    environ = request.environ
     # The exact header is by far the commonest, and parsing it is a tenth of a small request.
-    media_type = JSON if request.environ.get("CONTENT_TYPE") == JSON else request.mimetype
+    media_type = JSON if environ.get("CONTENT_TYPE") == JSON else request.mimetype
     accepted = (JSON, FORM) if tables else (JSON,)
     if media_type not in accepted:
         raise UnsupportedMediaType(
             f"Content-Type is {media_type or 'missing'}. Send {' or '.join(accepted)}."
         )
-    if request.environ.get("HTTP_CONTENT_ENCODING", "identity") != "identity":
+    if environ.get("HTTP_CONTENT_ENCODING", "identity") != "identity":
         raise UnsupportedMediaType("Content-Encoding is not supported. Send the body uncompressed.")
-    megabytes = settings().max_body_mb if tables else min(settings().max_body_mb, MAX_PLAIN_MB)
-    content = _read(megabytes)
-    return Body(json=content) if media_type == JSON else _form(content)
+    most = settings().max_body_mb
+    stream = _Input(environ, most if tables else min(most, MAX_PLAIN_MB))
+    return Body(json=stream.whole()) if media_type == JSON else _form(stream)
 
 
-def _read(megabytes: int) -> bytes:
-    limit = megabytes << 20
-    length = request.content_length
-    if length is None or length <= limit:
-        wanted = limit + 1 if length is None else length
-        try:
-            content: bytes = request.environ["wsgi.input"].read(wanted)
-        except (OSError, RuntimeError):
-            content, length = b"", 1
-        if length is not None and len(content) < length:
-            raise BadRequest("The body ended early. Send it again.")
-        if len(content) <= limit:
-            return content
-    setting = "EIGMIX_MAX_BODY_MB" if megabytes == settings().max_body_mb else "for this path"
-    raise RequestEntityTooLarge(f"The body is over the limit of {megabytes} MB ({setting}).")
-
-
-def _form(content: bytes) -> Body:
+def _form(stream: Any) -> Body:
     # Files stay in memory: thousands of temporary ones would exhaust the file descriptors.
     parser = FormDataParser(lambda *_, **__: BytesIO(), silent=False, max_form_parts=MAX_PARTS)
     try:
-        _, fields, files = parser.parse(
-            BytesIO(content), FORM, len(content), request.mimetype_params
-        )
-    except RequestEntityTooLarge:
-        raise RequestEntityTooLarge(
-            f"The form is over the limit of {MAX_PARTS:,} files and fields. Join the tables."
-        ) from None
+        _, fields, files = parser.parse(stream, FORM, None, request.mimetype_params)
+    except RequestEntityTooLarge as error:
+        if error.description == RequestEntityTooLarge.description:  # The parser's names no limit.
+            error.description = f"The form is over the limit of {MAX_PARTS:,} files and fields."
+        raise
     except ValueError:
         raise UnreadableError.at(
             "body", "This is not multipart form data with the boundary that Content-Type names."
         ) from None
     return Body(
         files=tuple(
-            Upload(field, file.filename or "", file.read())
+            Upload(field, file.filename or "", cast(BytesIO, file.stream).getvalue())
             for field, file in files.items(multi=True)
         ),
         fields=tuple(fields.items(multi=True)),

@@ -4,14 +4,17 @@ import logging
 import pickle
 import pkgutil
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import send_handle
+from types import SimpleNamespace
 from typing import IO, Any
 
 from eigmix.errors import InputError
 from schemas.wire import Document
+from worker.failures import Deleted, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +35,23 @@ class HelperError(Exception):
     """A call failed, and the helper has logged where."""
 
 
+@dataclass(frozen=True)
+class Deferred:
+    """An argument that the helper fetches for itself, so that the API never holds it."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+    def fetch(self) -> Any:
+        return self.function(*self.args)
+
+
+def send_call(pipe: Connection, call: object) -> None:
+    """Pickle straight into the pipe, since a plain `send` would first copy a large body."""
+    pickle.dump(call, SimpleNamespace(write=pipe.send_bytes))
+    pipe.send_bytes(b"")
+
+
 def _render(document: Document, file: IO[bytes]) -> Rendered:
     for chunk in document.chunks:
         file.write(chunk)
@@ -48,12 +68,12 @@ def _answer(pipe: Connection, request: bytes) -> None:
             del request
             if isinstance(function, str):
                 function = pkgutil.resolve_name(function)
-            value: Any = function(*args)
+            value: Any = function(*(a.fetch() if isinstance(a, Deferred) else a for a in args))
             if render:
                 file = stack.enter_context(tempfile.SpooledTemporaryFile(INLINE_BYTES))
                 value = _render(value, file)
             reply = pickle.dumps(value)
-        except InputError as error:
+        except (InputError, Unavailable, Deleted) as error:
             return pipe.send(error)
         except Exception as error:
             log.exception("A helper met an error.")
@@ -66,4 +86,4 @@ def _answer(pipe: Connection, request: bytes) -> None:
 
 def main(pipe: Connection) -> None:
     while True:
-        _answer(pipe, pipe.recv_bytes())
+        _answer(pipe, b"".join(iter(pipe.recv_bytes, b"")))

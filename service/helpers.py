@@ -18,7 +18,7 @@ from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 from werkzeug.wsgi import FileWrapper
 
 from schemas.wire import Document
-from service.helper_process import INLINE_BYTES, Rendered
+from service.helper_process import INLINE_BYTES, Rendered, send_call
 from worker.processes import BACKGROUND, Child
 from worker.settings import settings
 
@@ -60,7 +60,7 @@ class _Pool:
         """The function's value and, for a large document, the descriptor of its file."""
         with self._helper() as helper:
             try:
-                helper.pipe.send((function, args, render))
+                send_call(helper.pipe, (function, args, render))
                 if not helper.pipe.poll(self._seconds):
                     helper.kill()
                     raise ServiceUnavailable(f"The work ran past its limit of {self._seconds} s.")

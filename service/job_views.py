@@ -9,7 +9,6 @@ from typing import Any
 
 import orjson
 from flask import Response
-from werkzeug.exceptions import NotFound
 
 from worker import blobs, presence, store
 from worker.failures import Unavailable
@@ -71,8 +70,6 @@ def whole(job: Row) -> Response:
     size, result = 4, iter([b"null"])
     if job.state == State.SUCCEEDED:
         size, result = blobs.stream(job.id, RESULT)
-        if not size:
-            raise NotFound("The job has just been deleted.")
     head = orjson.dumps(summaries([job])[0])[:-1] + b',"result":'
     response = Response(itertools.chain([head], result, [b"}"]), mimetype="application/json")
     response.content_length = len(head) + size + 1

@@ -11,7 +11,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from eigmix.errors import Fault, InputError, UnreadableError
-from worker.failures import Unavailable, describe
+from worker.failures import Deleted, Unavailable, describe
 
 log = logging.getLogger(__name__)
 
@@ -79,5 +79,6 @@ def _unexpected(error: Exception) -> Response:
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(InputError, _input)
     app.register_error_handler(HTTPException, _http)
+    app.register_error_handler(Deleted, lambda _: answer(404, detail="The job has been deleted."))
     app.register_error_handler(Unavailable, _unavailable)
     app.register_error_handler(Exception, _unexpected)

@@ -27,7 +27,7 @@ _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "A retry with the same key and content gets the same job, and makes no other.",
-    "schema": {"type": "string", "pattern": "^[ -~]+$", "maxLength": 255},
+    "schema": {"type": "string", "pattern": "^[!-~][ -~]*$", "maxLength": 255},
 }
 _LOCATION = {"description": "Where to poll the job.", "schema": {"type": "string"}}
 

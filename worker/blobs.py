@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import sqlalchemy as sa
 
 from worker.database import reading
+from worker.failures import Deleted
 from worker.tables import blobs
 
 PART_BYTES = 1 << 20
@@ -28,11 +29,21 @@ def read(connection: sa.Connection, job: str, name: str) -> bytes | None:
     return b"".join(parts) if parts else None
 
 
+def fetch(job: str, name: str) -> bytes:
+    with reading() as connection:
+        content = read(connection, job, name)
+    if content is None:
+        raise Deleted
+    return content
+
+
 def stream(job: str, name: str) -> tuple[int, Iterator[bytes]]:
     """The size and the parts. No connection is held between parts, as the reader may be slow."""
     with reading() as connection:
         total = sa.func.sum(sa.func.length(blobs.c.content))
-        size = connection.scalar(sa.select(total).where(_named(job, name))) or 0
+        size = connection.scalar(sa.select(total).where(_named(job, name)))
+    if size is None:
+        raise Deleted
 
     def parts() -> Iterator[bytes]:
         for part in range(-(-size // PART_BYTES)):

@@ -1,4 +1,4 @@
-"""The two failures that both the worker and the API speak of."""
+"""The failures that both the worker and the API speak of."""
 
 from typing import Any
 
@@ -7,6 +7,10 @@ from eigmix.errors import InputError
 
 class Unavailable(Exception):
     """The database or the broker is down, full or too slow. Its text holds no data."""
+
+
+class Deleted(Exception):
+    """The job was deleted while it was being read."""
 
 
 def describe(error: InputError) -> dict[str, Any]:

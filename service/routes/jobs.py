@@ -20,12 +20,12 @@ from eigmix.errors import InputError
 from schemas.jobs import JobSchema, ListQuerySchema, PollQuerySchema
 from schemas.wire import Body, Submission
 from service import job_views
+from service.helper_process import Deferred
 from worker import blobs, store
-from worker.database import reading
 from worker.settings import settings
 from worker.tables import State
 
-__all__ = ["MAX_LONG_POLLS", "JobSchema", "add_job_routes", "stored", "submit"]
+__all__ = ["MAX_LONG_POLLS", "JobSchema", "add_job_routes", "deferred", "stored", "submit"]
 
 MAX_LONG_POLLS = 24
 _long_polls = threading.Semaphore(MAX_LONG_POLLS)
@@ -88,15 +88,16 @@ def submit(kind: str, body: Body, prepare: Callable[[], Submission]) -> Response
     return response
 
 
-def stored(kind: str, id: str, *names: str) -> list[bytes]:
-    """Inputs or outputs of a job that has succeeded."""
+def deferred(kind: str, id: str, *names: str) -> list[Deferred]:
+    """Inputs or outputs of a job that has succeeded, as arguments that a helper gets as bytes."""
     if (state := _find(kind, id).state) != State.SUCCEEDED:
         raise Conflict(f"The {kind}'s state is {state}. This needs one that has succeeded.")
-    with reading() as connection:
-        contents = [blobs.read(connection, id, name) for name in names]
-    if None in contents:
-        raise NotFound(f"The {kind} has no {names[contents.index(None)]}.")
-    return [content for content in contents if content is not None]
+    return [Deferred(blobs.fetch, (id, name)) for name in names]
+
+
+def stored(kind: str, id: str, *names: str) -> list[bytes]:
+    """The same, read into this process."""
+    return [each.fetch() for each in deferred(kind, id, *names)]
 
 
 def add_job_routes(blueprint: Blueprint, kind: str, schema: type[Schema]) -> None:

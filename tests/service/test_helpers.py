@@ -4,7 +4,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from service.helpers import MAX_WAITING
+from tests.support import finished
 from tests.support.deployment import linux_only, peak_megabytes
+from tests.support.toys.play import submit
 
 
 def call(service, lane="heavy", **order):
@@ -56,4 +58,15 @@ def test_a_slow_reader_of_a_large_document_does_not_swell_the_api(toys):
     with service.client.stream("GET", "/v1/documents/300") as response:
         time.sleep(1)
         assert sum(map(len, response.iter_bytes())) == 300 * 2**20
+    assert peak_megabytes(service.server()) < 200
+
+
+@linux_only
+def test_large_outputs_reach_clients_and_helpers_without_swelling_the_api(toys):
+    service = toys.start("serve")
+    api, size = service.client, 120 * 2**20
+    path = submit(api, size=size)
+    assert len(finished(api, path)["result"]["padding"]) == size
+    assert api.get(f"{path}/sizes/result").json()["size"] > size
+    assert api.get(f"{path}/sizes/absent").status_code == 404
     assert peak_megabytes(service.server()) < 200

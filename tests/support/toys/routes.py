@@ -8,7 +8,7 @@ from schemas.jobs import JobSchema
 from schemas.wire import Submission
 from service import helpers
 from service.bodies import read_body
-from service.routes.jobs import add_job_routes, stored, submit
+from service.routes.jobs import add_job_routes, deferred, stored, submit
 from tests.support.toys import work
 
 toys = Blueprint("toys", __name__, url_prefix="/v1/toys")
@@ -33,6 +33,11 @@ def submit_toy():
 @toys.get("/<id>/draws")
 def get_draws(id):
     return Response(stored("toy", id, "draws"))
+
+
+@toys.get("/<id>/sizes/<name>")
+def get_size(id, name):
+    return {"size": helpers.call(len, *deferred("toy", id, name))}
 
 
 add_job_routes(toys, "toy", ToySchema)
