@@ -12,12 +12,13 @@ from schemas.rows import Row
 
 VALUES = 15_000_000
 """Draws times rows. Each row sorts its draws, and this many take about a second."""
-_COLUMNS = [DIFFERENCE, "P(above 0)"]
+_COLUMNS = [DIFFERENCE, "P(>0)"]
 
 
 class Compared(NamedTuple):
     """`left_out` names what there was no room for."""
 
+    rows: list[Row]
     effects: Table
     phases: Table
     left_out: list[str]
@@ -25,7 +26,9 @@ class Compared(NamedTuple):
 
 def _cells(row: Row) -> list[Cell]:
     found = estimate(row)
-    marks = found.marks + "‡" * row["unpaired"] + "§" * row["confounded"]
+    # Every comparison of phases is unpaired, which its table says once.
+    unpaired = row["unpaired"] and row["kind"] != "phases"
+    marks = found.marks + "‡" * unpaired + "§" * row["confounded"]
     return [found._replace(marks=marks), Cell(probability(row["p_above_zero"]))]
 
 
@@ -53,6 +56,7 @@ def compared(fit: Fitted) -> Compared:
         _cells,
         lambda key: roster.factors.index(key[0]),
     )
-    heading = "Test less learning" + ": NOT CONVERGED" * (not fit.result["converged"])
+    heading = "Test minus learning" + ": NOT CONVERGED" * (not fit.result["converged"])
     across = {heading: [row for row in rows if row["kind"] == "phases"]}
-    return Compared(effects, by_group(fit, across, {"strategy": noun}, _COLUMNS, _cells), left_out)
+    phases = by_group(fit, across, {"strategy": noun}, _COLUMNS, _cells)
+    return Compared(rows, effects, phases, left_out)

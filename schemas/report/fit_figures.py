@@ -7,9 +7,10 @@ from arviz_stats.base import array_stats
 
 from eigmix.arrays import Floats
 from eigmix.figures.intervals import Intervals, intervals
+from eigmix.figures.labels import fitted
 from eigmix.figures.matrix import Matrix, matrix
 from eigmix.figures.profiles import Profiles, profiles
-from eigmix.figures.rows import Rows
+from eigmix.figures.rows import SERIES_ROOM, Rows
 from eigmix.figures.sheet import Title
 from eigmix.figures.traces import Traces, traces
 from eigmix.mixture.draws import Draws, strategy_pairs
@@ -49,33 +50,45 @@ def shares(fit: Fitted) -> Figure:
         )
     measure = "Share of the group (mean and 95% HDI)"
     return Figure(
-        intervals(Rows(labels, fit.strategies), panels, measure, (0, 1)),
+        intervals(fit.groups.rows(fit.strategies), panels, measure, (0, 1)),
         f"{about}: the posterior mean, and the 95% highest-density interval (HDI).",
     )
 
 
 def contrasts(fit: Fitted) -> Figure | Absent:
-    labels, names = fit.groups.labels, [name for name, _, _ in strategy_pairs(fit.strategies)]
-    if len(labels) * len(names) > FIGURE_ROWS:
-        return Absent.too_many(len(labels) * len(names), "contrasts")
+    names = [name for name, _, _ in strategy_pairs(fit.strategies)]
+    if (needed := len(fit.groups.keys) * len(names)) > FIGURE_ROWS:
+        return Absent.too_many(needed, "contrasts")
+    # Each side is shortened by itself, or the minus between them would be the first to go.
+    short = tuple(line for (line,) in fitted(fit.strategies, SERIES_ROOM / 2 - 5))
+    rows = fit.groups.rows([name for name, _, _ in strategy_pairs(short)])
     panels = _panels(fit, "contrasts", "comparison", names)
     return Figure(
-        intervals(Rows(labels, names), panels, "Difference in share (mean and 95% HDI)", (-1, 1)),
+        intervals(rows, panels, "Difference in share (mean and 95% HDI)", (-1, 1)),
         f"Differences between shares within each group. Right of 0, the first {fit.noun} named "
         "is the commoner.",
     )
 
 
-def participants(fit: Fitted) -> Figure | Absent:
+def participants(fit: Fitted) -> Figure:
     labels = fit.groups.labels
     if len(labels) * len(fit.strategies) > FIGURE_ROWS:
-        return Absent.too_many(len(labels) * len(fit.strategies), "participants")
+        with np.errstate(invalid="ignore"):
+            cells = [
+                Matrix(fit.title(phase), tally / tally.sum(axis=1, keepdims=True))
+                for phase in fit.phases
+                for tally in [fit.likeliest(phase)]
+            ]
+        return Figure(
+            matrix(labels, fit.strategies, cells, "Proportion of the group"),
+            f"How many of each group's participants have each {fit.noun} as their likeliest.",
+        )
     panels = [Profiles(fit.title(phase), fit.by_group(phase)) for phase in fit.phases]
     return Figure(
-        profiles(Rows(labels, fit.strategies), panels),
+        profiles(fit.groups.rows(fit.strategies), panels),
         f"A participant is a column through their group's rows, and fills each {fit.noun}'s row "
-        "as high as its probability. Each panel has its own order, and in a large group "
-        "neighbours are averaged.",
+        f"as high as its probability. Each panel sorts them by their likeliest {fit.noun}, and in "
+        "a large group averages neighbours.",
     )
 
 
@@ -130,7 +143,7 @@ def _traced(fit: Fitted, draws: Draws) -> Iterator[tuple[str, Floats]]:
     yield from _least_settled(names, flat, 2 if draws.kinds else 3)
     names = [f"{draws.kinds[kind].capitalize()} λ{where[k]}" for k, kind in draws.temperatures]
     yield from _least_settled(names, draws.temperature, 1)
-    names = [f"{kind.capitalize()} {name}" for name in ("alpha", "mu") for kind in draws.kinds]
+    names = [f"{kind.capitalize()} {name}" for name in "αμ" for kind in draws.kinds]
     yield from _least_settled(names, np.concatenate([draws.alpha, draws.mu]), 1)
 
 

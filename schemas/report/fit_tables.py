@@ -22,8 +22,8 @@ from schemas.report.parts import (
 )
 from schemas.rows import Row
 
-ESTIMATE = "Mean [95% HDI]"
-DIFFERENCE = "Mean difference [95% HDI]"
+ESTIMATE = "Mean [95%\N{NO-BREAK SPACE}HDI]"
+DIFFERENCE = "Mean difference [95%\N{NO-BREAK SPACE}HDI]"
 SURE = 0.95
 
 
@@ -76,25 +76,24 @@ def contrasts(fit: Fitted) -> Table:
     return by_group(fit, fit.lists("contrasts"), by, [DIFFERENCE], lambda row: [estimate(row)])
 
 
+def _by_kind(fit: Fitted, name: str, heading: Callable[[str, str], str]) -> dict[str, list[Row]]:
+    """One of the result's lists, under a heading made of the phase and the kind of choice."""
+    lists: dict[str, list[Row]] = {}
+    for phase, own in fit.phases.items():
+        for row in own[name]:
+            lists.setdefault(heading(phase, row["choice"].capitalize()), []).append(row)
+    return lists
+
+
 def temperatures(fit: Fitted) -> Table:
-    rows = [row for own in fit.phases.values() for row in own["temperatures"]]
-    kinds = {
-        ": ".join(filter(None, fit.title(phase, row["choice"].capitalize()))): row["choice"]
-        for phase, own in fit.phases.items()
-        for row in own["temperatures"]
-    }
-    lists = {name: [row for row in rows if row["choice"] == kind] for name, kind in kinds.items()}
+    lists = _by_kind(fit, "temperatures", fit.heading)
     return by_group(fit, lists, {}, [ESTIMATE], lambda row: [estimate(row)])
 
 
 def choices(fit: Fitted) -> Table:
-    lists: dict[str, list[Row]] = {}
-    for own in fit.phases.values():
-        for row in own["choices"]:
-            lists.setdefault(row["choice"].capitalize(), []).append(row)
     return by_group(
         fit,
-        lists,
+        _by_kind(fit, "choices", lambda phase, kind: kind),
         {},
         ["Choices", "Telling"],
         lambda row: [count(row["choices"]), count(row["informative"])],
@@ -117,23 +116,23 @@ def separation(fit: Fitted) -> Table:
 
 def likeliest(fit: Fitted) -> Table:
     """How many of each group have each strategy as their likeliest."""
-    lists = {
-        fit.heading(phase): [
-            {
-                "group": fit.data.roster.labels(group),
-                "strategy": name,
-                "cells": [count(int(tally[place])), count(int(sure[place]))],
-            }
-            for group, found in enumerate(fit.by_group(phase))
-            if len(found)
-            for tally in [np.bincount(found.argmax(axis=1), minlength=found.shape[1])]
-            for sure in [(found >= SURE).sum(axis=0)]
-            for place, name in enumerate(fit.strategies)
-        ]
-        for phase in fit.phases
-    }
-    columns = ["Likeliest for", f"At least {SURE} for"]
-    return by_group(fit, lists, {"strategy": fit.noun.capitalize()}, columns, lambda r: r["cells"])
+
+    def rows(phase: str) -> Iterator[Row]:
+        for group, (tally, found) in enumerate(
+            zip(fit.likeliest(phase), fit.by_group(phase), strict=True)
+        ):
+            if len(found):
+                labels, sure = fit.data.roster.labels(group), (found >= SURE).sum(axis=0)
+                for name, *counts in zip(fit.strategies, tally, sure, strict=True):
+                    yield {"group": labels, "strategy": name, "counts": counts}
+
+    return by_group(
+        fit,
+        {fit.heading(phase): list(rows(phase)) for phase in fit.phases},
+        {"strategy": fit.noun.capitalize()},
+        ["Likeliest for", f"At least {SURE} for"],
+        lambda row: list(map(count, row["counts"])),
+    )
 
 
 def participants(fit: Fitted) -> Table:

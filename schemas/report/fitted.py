@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 
 from eigmix.analysis import Analyst
-from eigmix.arrays import Floats
+from eigmix.arrays import Floats, Ints
 from eigmix.efficiency import Efficiency, affordable, efficiencies
 from eigmix.figures.sheet import Title
 from eigmix.mixture.draws import Draws
@@ -20,7 +20,7 @@ from schemas.storage import unpack_data, unpack_draws
 
 
 class Searched(NamedTuple):
-    """The efficiencies under each space that has any, and the spaces too slow to analyse."""
+    """The efficiencies under each space that has any. `note` names those too slow to analyse."""
 
     spaces: dict[str, list[Efficiency]]
     note: str
@@ -46,8 +46,8 @@ class Fitted:
     def title(self, phase: str, text: str = "") -> Title:
         return Title(text or phase_name(phase), "" if self.converged(phase) else "NOT CONVERGED")
 
-    def heading(self, phase: str) -> str:
-        return ": ".join(filter(None, self.title(phase)))
+    def heading(self, phase: str, text: str = "") -> str:
+        return ": ".join(filter(None, self.title(phase, text)))
 
     def lists(self, name: str) -> dict[str, list[Row]]:
         """One of the result's lists, under each phase's heading."""
@@ -73,6 +73,13 @@ class Fitted:
         found, group = self.probabilities[phase], self.data.roster.group
         group = np.where(np.isnan(found[:, 0]), -1, group)
         return [found[group == place] for place in range(len(self.groups.keys))]
+
+    def likeliest(self, phase: str) -> Ints:
+        """How many have each strategy as their likeliest, as (group, strategy)."""
+        width = len(self.strategies)
+        return np.array(
+            [np.bincount(found.argmax(axis=1), minlength=width) for found in self.by_group(phase)]
+        )
 
     @cached_property
     def searched(self) -> Searched | Absent:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from eigmix.figures.rows import Rows
 from eigmix.study import Roster
-from schemas.report.parts import Key
+from schemas.report.parts import Key, listed
 from schemas.rows import Row
 
 
@@ -37,11 +38,19 @@ class Groups:
     def name(self, row: Row) -> str:
         return self.roster.name(self.place(self.of(row)))
 
+    def named(self, rows: Sequence[Row]) -> str:
+        """The groups of some rows, in a sentence."""
+        return listed((f"({self.name(row)})" for row in rows), 4)
+
     @cached_property
     def labels(self) -> list[str]:
         """For figures. Where room is short, the factors' names would crowd out their values."""
         names = [self.roster.name(place) for place in range(len(self.keys))]
         return names if max(map(len, names)) <= 48 else [", ".join(key) for key in self.keys]
+
+    def rows(self, series: Sequence[str]) -> Rows:
+        """Without factors there is one group, which needs no name."""
+        return Rows(self.labels if self.factors else [""], series)
 
     def by(self, series: Sequence[str]) -> list[Key]:
         return [(*key, name) for key in self.keys for name in series]

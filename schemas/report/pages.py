@@ -74,15 +74,16 @@ def fit_page(
         from schemas.report.checked import checked  # It loads numba, which nothing else needs.
 
         found = checked(fit, settings)
+    comparisons = compared(fit)
     return _page(
         "fit.html",
         id=id,
         fit=fit,
         result=fit.result,
-        findings=findings(fit),
+        findings=findings(fit, comparisons.rows),
         figures={name: draw(fit) for name, draw in fit_figures.FIGURES.items()},
         tables={name: make(fit) for name, make in TABLES.items()},
-        compared=compared(fit),
+        compared=comparisons,
         checks=found,
     )
 

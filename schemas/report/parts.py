@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,11 @@ type Key = tuple[str, ...]
 class Figure(NamedTuple):
     svg: str
     caption: str
+
+    @property
+    def tall(self) -> bool:
+        """Whether it is more than a printed page can hold."""
+        return float(self.svg.partition('height="')[2].partition("pt")[0]) > 880
 
 
 class Absent(NamedTuple):
@@ -47,11 +52,10 @@ NOTHING = Cell("\N{EM DASH}")
 
 
 class Line(NamedTuple):
-    """`keys` are blank where they repeat the line above. `opens` marks the first of a block."""
+    """`heads` are the keys that differ from the line above, each with how many lines it spans."""
 
-    keys: Key
+    heads: Sequence[tuple[str, int]]
     cells: Sequence[Cell]
-    opens: bool
 
 
 @dataclass(frozen=True)
@@ -75,13 +79,15 @@ def table(
     total: int,
     spans: Sequence[str] = (),
 ) -> Table:
-    """The first TABLE_ROWS of the rows. Those that differ only in their last key are a block."""
-    lines: list[Line] = []
-    above: Key = ()
-    for key, cells in islice(rows, TABLE_ROWS):
-        same = next((n for n in range(len(above)) if key[n] != above[n]), len(above))
-        lines.append(Line(("",) * same + key[same:], cells, same < len(key) - 1))
-        above = key
+    """The first TABLE_ROWS of the rows."""
+    shown = list(islice(rows, TABLE_ROWS))
+    heads: list[list[tuple[str, int]]] = [[] for _ in shown]
+    for depth in range(1, len(keys) + 1):
+        first = 0
+        for key, run in groupby(key[:depth] for key, _ in shown):
+            heads[first].append((key[-1], span := len(list(run))))
+            first += span
+    lines = [Line(head, cells) for head, (_, cells) in zip(heads, shown, strict=True)]
     return Table(keys, spans, columns, lines, total)
 
 
@@ -112,10 +118,10 @@ def grid(
     return np.array([found.get(each, [np.nan] * len(names)) for each in keys], dtype=float).T
 
 
-def number(value: float | None, places: int = 2) -> str:
+def number(value: float | None, places: int = 2, signed_zero: bool = False) -> str:
     if value is None or np.isnan(value):
         return NOTHING.text
-    return f"{value:z,.{places}f}".replace("-", MINUS)
+    return format(value, f"{'' if signed_zero else 'z'},.{places}f").replace("-", MINUS)
 
 
 def probability(value: float) -> str:
@@ -124,7 +130,8 @@ def probability(value: float) -> str:
 
 
 def interval(mean: float, low: float | None, high: float | None) -> str:
-    return f"{number(mean)} [{number(low)}, {number(high)}]"
+    """An end keeps its sign when it rounds to 0, since that decides whether 0 is inside."""
+    return f"{number(mean)} [{number(low, signed_zero=True)}, {number(high, signed_zero=True)}]"
 
 
 def estimate(row: Row) -> Cell:
@@ -151,4 +158,4 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 
 def phase_name(phase: str) -> str:
-    return "Log evidence" if phase == "evidence" else f"{phase.capitalize()} phase"
+    return "Fit to log evidences" if phase == "evidence" else f"{phase.capitalize()} phase"

@@ -8,7 +8,6 @@ import numpy as np
 from eigmix.figures.curves import Curves, curves
 from eigmix.figures.intervals import Intervals, intervals
 from eigmix.figures.matrix import Matrix, matrix
-from eigmix.figures.rows import Rows
 from eigmix.figures.sheet import Title
 from schemas.report.parts import FIGURE_ROWS, Absent, Figure, grid, number, phase_name
 from schemas.report.planned import AIM, Planned
@@ -75,7 +74,7 @@ def recovery(plan: Planned) -> Figure | Absent:
         return _NO_FITS
     measure = "Estimated share (mean and SD over the simulated studies)"
     return Figure(
-        intervals(Rows(groups.labels, plan.strategies), panels, measure, (0, 1), "True share"),
+        intervals(groups.rows(plan.strategies), panels, measure, (0, 1), "True share"),
         "The estimated shares beside the true ones, at the largest size.",
     )
 

@@ -1,8 +1,11 @@
 """A stored plan, opened for its report, and its tables."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import orjson
 
+from eigmix.planning.design import GroupDesign
 from eigmix.study import Round, enrol
 from schemas.plans import load_plan
 from schemas.report.groups import Groups
@@ -109,16 +112,22 @@ class Planned:
         """The design's groups."""
         by_values = {group.values: group for group in self.design.groups}
         rows = [
-            (
-                key,
-                [
-                    *([count(group.participants)] * (self.unit == "in all")),
-                    Cell(", ".join(f"{k} {value:g}" for k, value in group.temperatures.items())),
-                    Cell("shown at random" if group.yoked else "chosen"),
-                ],
-            )
+            ((*key, name), [Cell(text)])
             for key in self.groups.keys
-            for group in [by_values[key]]
+            for name, text in _settings(by_values[key], sized=self.unit == "in all")
         ]
-        columns = ["Participants"] * (self.unit == "in all") + ["Temperatures", "Races"]
-        return table(self.groups.factors, columns, rows, len(rows))
+        return table((*self.groups.factors, "Setting"), ["Value"], rows, len(rows))
+
+
+def _settings(group: GroupDesign, sized: bool) -> Iterator[tuple[str, str]]:
+    if sized:
+        yield "Participants", f"{group.participants:,}"
+    for name, values in [
+        ("Shares", group.shares),
+        ("Shares at test", group.test_shares),
+        ("Temperatures", group.temperatures),
+    ]:
+        if values:
+            yield name, ", ".join(f"{key} {value:.3g}" for key, value in values.items())
+    if group.yoked:
+        yield "Races", "shown at random"
