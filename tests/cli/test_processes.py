@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.cli.shell import CLEAN, LONG, QUICK, Shell
-from tests.support import eventually, finished
+from tests.support import eventually
 from tests.support.deployment import Deployment, living
 
 
@@ -42,13 +42,17 @@ def test_ctrl_c_leaves_no_process_and_no_data(tmp_path):
     assert not list(tmp_path.glob("eigmix*"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_cancels_the_job_on_a_running_service(api, alone, number):
+@pytest.mark.parametrize(
+    ("number", "moment"), [(signal.SIGINT, "Sending"), (signal.SIGTERM, "The fit is at")]
+)
+def test_an_interruption_cancels_the_job_on_a_running_service(api, alone, number, moment):
+    before = api.get("/v1/fits").json()["total"]
     with alone.start("eigmix", "fit", CLEAN, *LONG, "--url", api.base_url) as process:
-        address = read_until(process, "The fit is at").split()[-1]
+        read_until(process, moment)
         process.send_signal(number)
         assert process.wait(60) == 130
-    assert finished(api, address)["state"] == "cancelled"
+    after = api.get("/v1/fits").json()
+    assert (after["total"], after["fits"][0]["state"]) == (before + 1, "cancelled")
 
 
 def test_it_waits_out_a_restart_and_reports_a_job_that_fails(alone, tmp_path):
