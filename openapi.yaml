@@ -97,7 +97,7 @@ paths:
           makes no other.
         schema:
           type: string
-          pattern: ^[ -~]+$
+          pattern: ^[!-~][ -~]*$
           maxLength: 255
       responses:
         '200':
@@ -212,14 +212,10 @@ paths:
                   items:
                     type: string
                 options:
-                  type: string
-                  description: A JSON object, as the schema AnalysisTableOptions lays
-                    out.
-                  contentMediaType: application/json
-                  contentSchema:
-                    $ref: '#/components/schemas/AnalysisTableOptions'
-                  examples:
-                  - '{}'
+                  $ref: '#/components/schemas/AnalysisTableOptions'
+            encoding:
+              options:
+                contentType: application/json
       operationId: analyse
     get:
       parameters:
@@ -519,13 +515,10 @@ paths:
                   items:
                     type: string
                 options:
-                  type: string
-                  description: A JSON object, as the schema FitTableOptions lays out.
-                  contentMediaType: application/json
-                  contentSchema:
-                    $ref: '#/components/schemas/FitTableOptions'
-                  examples:
-                  - '{}'
+                  $ref: '#/components/schemas/FitTableOptions'
+            encoding:
+              options:
+                contentType: application/json
       operationId: create_fit
       parameters:
       - name: Idempotency-Key
@@ -534,7 +527,7 @@ paths:
           makes no other.
         schema:
           type: string
-          pattern: ^[ -~]+$
+          pattern: ^[!-~][ -~]*$
           maxLength: 255
     get:
       parameters:
@@ -1052,7 +1045,7 @@ paths:
           makes no other.
         schema:
           type: string
-          pattern: ^[ -~]+$
+          pattern: ^[!-~][ -~]*$
           maxLength: 255
     get:
       parameters:
@@ -1237,6 +1230,171 @@ paths:
       schema:
         type: string
         minLength: 1
+  /v1/fits/{id}/report:
+    get:
+      parameters:
+      - in: query
+        name: checks
+        description: Add the checks of the model, which take longer.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      responses:
+        '200':
+          description: One page, which needs no other file and no network.
+          content:
+            text/html:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - reports
+      summary: Read a fit's report
+      operationId: get_fit_report
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/fits/{id}/figures/{name}.svg:
+    get:
+      responses:
+        '200':
+          description: The figure. One that does not apply is a 404 with the reason.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - reports
+      summary: Download one of a fit's figures
+      operationId: get_fit_figure
+    parameters:
+    - name: name
+      in: path
+      required: true
+      schema:
+        type: string
+        enum:
+        - shares
+        - contrasts
+        - participants
+        - efficiency
+        - temperatures
+        - chains
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/plans/{id}/report:
+    get:
+      responses:
+        '200':
+          description: One page, which needs no other file and no network.
+          content:
+            text/html:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - reports
+      summary: Read a plan's report
+      operationId: get_plan_report
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/plans/{id}/figures/{name}.svg:
+    get:
+      responses:
+        '200':
+          description: The figure. One that does not apply is a 404 with the reason.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - reports
+      summary: Download one of a plan's figures
+      operationId: get_plan_figure
+    parameters:
+    - name: name
+      in: path
+      required: true
+      schema:
+        type: string
+        enum:
+        - power
+        - recovery
+        - confusion
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /healthz:
     get:
       responses:
@@ -1304,6 +1462,8 @@ tags:
   description: Simulated studies.
 - name: plans
   description: Power and recovery of a design.
+- name: reports
+  description: A fit or a plan as a page, and its figures.
 - name: health
   description: The state of the service.
 openapi: 3.1.0
@@ -1396,102 +1556,6 @@ components:
       - title
       - type
       additionalProperties: false
-    Hypothesis:
-      type: object
-      properties:
-        scores:
-          type: object
-          description: A score for every item and novel item. The higher wins.
-          additionalProperties:
-            type: number
-        prior:
-          type: number
-          default: 1.0
-          minimum: 1.0e-300
-          maximum: 1.0e+300
-          description: Its weight, relative to the others'.
-      required:
-      - scores
-      additionalProperties: false
-    Task:
-      type: object
-      properties:
-        cues:
-          type: object
-          maxLength: 20
-          description: Each cue's known values. Without cues there is no CA.
-          additionalProperties:
-            type: array
-            minItems: 2
-            maxItems: 200
-            items:
-              type:
-              - string
-              - integer
-              minLength: 1
-              maxLength: 200
-        items:
-          description: The items that race.
-          oneOf:
-          - type: object
-            additionalProperties:
-              type: object
-              additionalProperties:
-                type:
-                - string
-                - integer
-          - type: array
-            items:
-              type:
-              - string
-              - integer
-        novel_items:
-          description: Items seen only in generalization trials.
-          oneOf:
-          - type: object
-            additionalProperties:
-              type: object
-              additionalProperties:
-                type:
-                - string
-                - integer
-          - type: array
-            items:
-              type:
-              - string
-              - integer
-        generalization_pairs:
-          type: array
-          maxItems: 1000
-          items:
-            type: array
-            minItems: 2
-            maxItems: 2
-            items:
-              type:
-              - string
-              - integer
-              minLength: 1
-              maxLength: 200
-        noise:
-          type: number
-          default: 0.0
-          minimum: 0.0
-          maximum: 0.5
-          description: How often the lower-ranked item wins.
-        spaces:
-          type: object
-          maxLength: 20
-          description: Your own hypothesis spaces, by name.
-          additionalProperties:
-            type: array
-            minItems: 1
-            maxItems: 50000
-            items:
-              $ref: '#/components/schemas/Hypothesis'
-      required:
-      - items
-      additionalProperties: false
     Race:
       type: object
       properties:
@@ -1546,7 +1610,11 @@ components:
       type: object
       properties:
         task:
-          $ref: '#/components/schemas/Task'
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
         races:
           type: array
           maxItems: 100000
@@ -1742,8 +1810,8 @@ components:
           - object
           - 'null'
           default: null
-          maxLength: 20
           description: This participant's value of each grouping factor.
+          maxProperties: 20
           additionalProperties:
             type:
             - string
@@ -1798,7 +1866,11 @@ components:
       type: object
       properties:
         task:
-          $ref: '#/components/schemas/Task'
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
         participants:
           type: array
           maxItems: 1000000
@@ -1816,7 +1888,7 @@ components:
           description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
           items:
             type: object
-            maxLength: 20
+            maxProperties: 20
             additionalProperties:
               type:
               - string
@@ -1841,6 +1913,297 @@ components:
           $ref: '#/components/schemas/Study'
       required:
       - study
+      additionalProperties: false
+    AnalysisTableOptions:
+      type: object
+      properties:
+        group_by:
+          type: array
+          minItems: 0
+          maxItems: 20
+          description: The columns whose values make the groups.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        columns:
+          type: object
+          maxLength: 400
+          description: 'Your names for the columns, as in `{"item_a": "Left"}`. Of
+            a list, the first that is filled counts, and `[]` leaves a column unread.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        phase_labels:
+          type: object
+          maxLength: 400
+          description: 'Your labels for the phases, as in `{"learning": "Race"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        phase_counters:
+          type: object
+          maxLength: 400
+          description: 'In place of `phase` and `trial`, the loop counter that is
+            filled in each phase, as in `{"learning": "races.thisN"}`.'
+          additionalProperties:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        item_names:
+          type: object
+          maxLength: 400
+          description: 'Your names for the items, as in `{"BS": "blue_square"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        item_pattern:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          pattern: .*\{item\}
+          minLength: 1
+          maxLength: 200
+          description: What surrounds an item's name, as in `stimuli/{item}.png`.
+            `*` is any text.
+        group_labels:
+          type: object
+          maxLength: 400
+          description: 'Your spellings of each group value, as in `{"load": {"high":
+            ["High", "hi"]}}`.'
+          additionalProperties:
+            type: object
+            maxLength: 400
+            additionalProperties:
+              oneOf:
+              - type:
+                - string
+                - integer
+                - boolean
+              - type: array
+                items:
+                  type:
+                  - string
+                  - integer
+                  - boolean
+        file_name:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          pattern: .*\{[^{}]+\}
+          minLength: 1
+          maxLength: 200
+          description: Columns to take from each file's name, as in `{participant}_*`.
+            `*` is any text.
+        podium_columns:
+          type: array
+          minItems: 0
+          maxItems: 200
+          description: The columns that a podium is spread over, in order.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        keep_rows:
+          type: object
+          maxLength: 400
+          description: 'Read only rows with these values, as in `{"Zone Type": "response"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        skip_phases:
+          type: array
+          minItems: 0
+          maxItems: 200
+          description: Phases to leave out, such as practice. With `phase_counters`,
+            their counters.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        skip_participants:
+          type: array
+          minItems: 0
+          maxItems: 200000
+          description: The IDs of participants to leave out.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        carry:
+          type: array
+          minItems: 0
+          maxItems: 50
+          description: Columns to carry into the `trials` of an analysis.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        missing_values:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 200
+          description: What means missing besides a blank, in place of the usual spellings.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        participants_id:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The ID column of the participants sheet.
+        participants_sheet:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: Which sheet of the participants workbook.
+        sheets:
+          default: null
+          description: Which sheets of a workbook, where several hold a table.
+          oneOf:
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+          - const: all
+          - type: 'null'
+        encoding:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The encoding of text files that are neither Unicode nor Windows-1252.
+        evidence_columns:
+          default: null
+          description: 'Read the table as log evidences, a row a participant: the
+            models'' columns, or `all` for every column but the participant''s and
+            the grouping ones.'
+          oneOf:
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+          - const: all
+          - type: 'null'
+        decimal:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - .
+          - ','
+          - null
+          description: The decimal mark of log evidences, where the numbers leave
+            it in doubt.
+        task:
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
+        yoked:
+          type: array
+          maxItems: 200
+          description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
+          items:
+            type: object
+            maxProperties: 20
+            additionalProperties:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        spaces:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 100
+          description: By default, every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
       additionalProperties: false
     Progress:
       type: object
@@ -2243,7 +2606,7 @@ components:
       properties:
         concentration:
           type: number
-          minimum: 0.01
+          minimum: 0.05
           maximum: 10000.0
           description: Of the symmetric Dirichlet on each group's shares.
         alpha:
@@ -2267,8 +2630,8 @@ components:
           - object
           - 'null'
           default: null
-          maxLength: 20
           description: This participant's value of each grouping factor.
+          maxProperties: 20
           additionalProperties:
             type:
             - string
@@ -2295,7 +2658,7 @@ components:
           description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
           items:
             type: object
-            maxLength: 20
+            maxProperties: 20
             additionalProperties:
               type:
               - string
@@ -2354,6 +2717,328 @@ components:
           maxItems: 200000
           items:
             $ref: '#/components/schemas/Evidence'
+      additionalProperties: false
+    FitTableOptions:
+      type: object
+      properties:
+        group_by:
+          type: array
+          minItems: 0
+          maxItems: 20
+          description: The columns whose values make the groups.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        columns:
+          type: object
+          maxLength: 400
+          description: 'Your names for the columns, as in `{"item_a": "Left"}`. Of
+            a list, the first that is filled counts, and `[]` leaves a column unread.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        phase_labels:
+          type: object
+          maxLength: 400
+          description: 'Your labels for the phases, as in `{"learning": "Race"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        phase_counters:
+          type: object
+          maxLength: 400
+          description: 'In place of `phase` and `trial`, the loop counter that is
+            filled in each phase, as in `{"learning": "races.thisN"}`.'
+          additionalProperties:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        item_names:
+          type: object
+          maxLength: 400
+          description: 'Your names for the items, as in `{"BS": "blue_square"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        item_pattern:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          pattern: .*\{item\}
+          minLength: 1
+          maxLength: 200
+          description: What surrounds an item's name, as in `stimuli/{item}.png`.
+            `*` is any text.
+        group_labels:
+          type: object
+          maxLength: 400
+          description: 'Your spellings of each group value, as in `{"load": {"high":
+            ["High", "hi"]}}`.'
+          additionalProperties:
+            type: object
+            maxLength: 400
+            additionalProperties:
+              oneOf:
+              - type:
+                - string
+                - integer
+                - boolean
+              - type: array
+                items:
+                  type:
+                  - string
+                  - integer
+                  - boolean
+        file_name:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          pattern: .*\{[^{}]+\}
+          minLength: 1
+          maxLength: 200
+          description: Columns to take from each file's name, as in `{participant}_*`.
+            `*` is any text.
+        podium_columns:
+          type: array
+          minItems: 0
+          maxItems: 200
+          description: The columns that a podium is spread over, in order.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        keep_rows:
+          type: object
+          maxLength: 400
+          description: 'Read only rows with these values, as in `{"Zone Type": "response"}`.'
+          additionalProperties:
+            oneOf:
+            - type:
+              - string
+              - integer
+              - boolean
+            - type: array
+              items:
+                type:
+                - string
+                - integer
+                - boolean
+        skip_phases:
+          type: array
+          minItems: 0
+          maxItems: 200
+          description: Phases to leave out, such as practice. With `phase_counters`,
+            their counters.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        skip_participants:
+          type: array
+          minItems: 0
+          maxItems: 200000
+          description: The IDs of participants to leave out.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        carry:
+          type: array
+          minItems: 0
+          maxItems: 50
+          description: Columns to carry into the `trials` of an analysis.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        missing_values:
+          type:
+          - array
+          - 'null'
+          default: null
+          maxItems: 200
+          description: What means missing besides a blank, in place of the usual spellings.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        participants_id:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The ID column of the participants sheet.
+        participants_sheet:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: Which sheet of the participants workbook.
+        sheets:
+          default: null
+          description: Which sheets of a workbook, where several hold a table.
+          oneOf:
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+          - const: all
+          - type: 'null'
+        encoding:
+          type:
+          - string
+          - integer
+          - 'null'
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 200
+          description: The encoding of text files that are neither Unicode nor Windows-1252.
+        evidence_columns:
+          default: null
+          description: 'Read the table as log evidences, a row a participant: the
+            models'' columns, or `all` for every column but the participant''s and
+            the grouping ones.'
+          oneOf:
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+          - const: all
+          - type: 'null'
+        decimal:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - .
+          - ','
+          - null
+          description: The decimal mark of log evidences, where the numbers leave
+            it in doubt.
+        task:
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
+        yoked:
+          type: array
+          maxItems: 200
+          description: 'Groups that chose none of their races, as in `[{"mode": "passive"}]`.'
+          items:
+            type: object
+            maxProperties: 20
+            additionalProperties:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        phases:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2
+          description: By default, those in which choices were made.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        strategies:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 2
+          maxItems: 100
+          description: By default, RAND and every space of the task.
+          items:
+            type:
+            - string
+            - integer
+            minLength: 1
+            maxLength: 200
+        seed:
+          type: integer
+          default: 1
+          minimum: 0
+          maximum: 9007199254740992
+          description: The same seed gives the same result.
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        priors:
+          $ref: '#/components/schemas/Priors'
+        preset:
+          type: string
+          default: default
+          enum:
+          - default
+          - paper
+          description: Sampler settings, which `sampler` overrides.
       additionalProperties: false
     Diagnostics:
       type: object
@@ -2686,6 +3371,102 @@ components:
       - separation
       - shares
       - temperatures
+      additionalProperties: false
+    Hypothesis:
+      type: object
+      properties:
+        scores:
+          type: object
+          description: A score for every item and novel item. The higher wins.
+          additionalProperties:
+            type: number
+        prior:
+          type: number
+          default: 1.0
+          minimum: 1.0e-300
+          maximum: 1.0e+300
+          description: Its weight, relative to the others'.
+      required:
+      - scores
+      additionalProperties: false
+    Task:
+      type: object
+      properties:
+        cues:
+          type: object
+          description: Each cue's known values. Without cues there is no CA.
+          maxProperties: 20
+          additionalProperties:
+            type: array
+            minItems: 2
+            maxItems: 200
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        items:
+          description: The items that race.
+          oneOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                type:
+                - string
+                - integer
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+        novel_items:
+          description: Items seen only in generalization trials.
+          oneOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                type:
+                - string
+                - integer
+          - type: array
+            items:
+              type:
+              - string
+              - integer
+        generalization_pairs:
+          type: array
+          maxItems: 1000
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type:
+              - string
+              - integer
+              minLength: 1
+              maxLength: 200
+        noise:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 0.5
+          description: How often the lower-ranked item wins.
+        spaces:
+          type: object
+          description: Your own hypothesis spaces, by name.
+          maxProperties: 20
+          additionalProperties:
+            type: array
+            minItems: 1
+            maxItems: 50000
+            items:
+              $ref: '#/components/schemas/Hypothesis'
+      required:
+      - items
       additionalProperties: false
     FitResult:
       type: object
@@ -3114,8 +3895,8 @@ components:
       properties:
         group:
           type: object
-          maxLength: 20
           description: The group's value of each factor.
+          maxProperties: 20
           additionalProperties:
             type:
             - string
@@ -3162,7 +3943,11 @@ components:
       type: object
       properties:
         task:
-          $ref: '#/components/schemas/Task'
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
         groups:
           type: array
           minItems: 1
@@ -3308,7 +4093,11 @@ components:
         priors:
           $ref: '#/components/schemas/Priors'
         task:
-          $ref: '#/components/schemas/Task'
+          oneOf:
+          - type: string
+            enum:
+            - monsters
+          - $ref: '#/components/schemas/Task'
         groups:
           type: array
           minItems: 1

@@ -74,26 +74,32 @@ class Many(fields.List[Any]):
         return loaded
 
 
-class Remembered(fields.Nested):
-    """An object that comes again and again, as races and tasks do, and is validated once.
+def remembering(schema: type[Schema], size: int) -> Callable[[dict[str, Any]], Any]:
+    """A loader for objects that come again and again, which validates each only once.
 
-    Its schema must load to something immutable.
+    The schema must load to something immutable.
     """
+    loader = schema()
+    recall = lru_cache(size)(lambda text: loader.load(orjson.loads(text)))
 
-    def __init__(self, schema: type[Schema], size: int = 4096, **kwargs: Any) -> None:
-        super().__init__(schema, **kwargs)
-        loader = schema()
-        self._recall: Callable[[bytes], Any] = lru_cache(size)(
-            lambda text: loader.load(orjson.loads(text))
-        )
-
-    def deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-        if type(value) is not dict:
-            return super().deserialize(value, *args, **kwargs)
+    def load(value: dict[str, Any]) -> Any:
         try:
-            return self._recall(orjson.dumps(value))
+            return recall(orjson.dumps(value))
         except orjson.JSONEncodeError:
             raise ValidationError("Is nested too deeply.") from None
+
+    return load
+
+
+class Remembered(fields.Nested):
+    def __init__(self, schema: type[Schema], **kwargs: Any) -> None:
+        super().__init__(schema, **kwargs)
+        self._recall = remembering(schema, 4_096)
+
+    def deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if type(value) is dict:
+            return self._recall(value)
+        return super().deserialize(value, *args, **kwargs)
 
 
 def about(description: str) -> dict[str, Any]:
@@ -124,9 +130,19 @@ def names(most: int, description: str, least: int = 1, **kwargs: Any) -> Many:
     return Many(Label(), most, validate=checks, metadata=about(description), **kwargs)
 
 
+def by_name(values: fields.Field[Any], most: int, description: str, **kwargs: Any) -> fields.Dict:
+    """An object whose keys are the user's own names."""
+
+    def refuse_too_many(given: dict[str, Any]) -> None:
+        if len(given) > most:
+            raise ValidationError(f"{len(given):,} entries is past the limit of {most:,}.")
+
+    metadata = about(description) | {"maxProperties": most}
+    return fields.Dict(Label(), values, validate=refuse_too_many, metadata=metadata, **kwargs)
+
+
 def group(description: str, **kwargs: Any) -> fields.Dict:
-    at_most = validate.Length(max=limits.FACTORS, error="Is past the limit of {max} factors.")
-    return fields.Dict(Label(), Label(), validate=at_most, metadata=about(description), **kwargs)
+    return by_name(Label(), limits.FACTORS, description, **kwargs)
 
 
 def refuse_repeats(values: Sequence[str]) -> None:

@@ -14,12 +14,13 @@ from schemas.fields import (
     Label,
     Many,
     Number,
-    Remembered,
     about,
+    by_name,
     each_of,
     names,
     number,
     pair,
+    remembering,
     unknown,
 )
 
@@ -58,12 +59,11 @@ class HypothesisSchema(Strict):
 
 
 class TaskSchema(Strict):
-    cues = fields.Dict(
-        Label(),
+    cues = by_name(
         names(limits.ITEMS, "", least=2),
+        limits.CUES,
+        "Each cue's known values. Without cues there is no CA.",
         load_default=dict,
-        validate=validate.Length(max=limits.CUES, error="Is past the limit of {max} cues."),
-        metadata=about("Each cue's known values. Without cues there is no CA."),
     )
     items = Items("The items that race.", required=True)
     novel_items = Items("Items seen only in generalization trials.", load_default=dict)
@@ -73,12 +73,11 @@ class TaskSchema(Strict):
         validate=validate.Range(0, 0.5, max_inclusive=False, error="Must be from 0 to below 0.5."),
         metadata=about("How often the lower-ranked item wins."),
     )
-    spaces = fields.Dict(
-        Label(),
+    spaces = by_name(
         Many(fields.Nested(HypothesisSchema), limits.OWN_HYPOTHESES, validate=validate.Length(1)),
+        limits.OWN_SPACES,
+        "Your own hypothesis spaces, by name.",
         load_default=dict,
-        validate=validate.Length(max=limits.OWN_SPACES, error="Is past the limit of {max} spaces."),
-        metadata=about("Your own hypothesis spaces, by name."),
     )
 
     @post_load
@@ -134,13 +133,20 @@ def _own_space(task: Task, name: str, hypotheses: list[dict[str, Any]]) -> OwnSp
     )
 
 
-class TaskField(Remembered):
+_recall_task = remembering(TaskSchema, 16)
+
+
+class TaskField(fields.Field[Task]):
     """A task, or the name of a built-in one."""
 
     def __init__(self) -> None:
-        super().__init__(TaskSchema, size=16, load_default=lambda: MONSTERS)
+        forms = [{"type": "string", "enum": list(BUILT_IN)}, {"$ref": "#/components/schemas/Task"}]
+        super().__init__(load_default=lambda: MONSTERS, metadata={"oneOf": forms})
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Task:
+        if isinstance(value, dict):
+            task: Task = _recall_task(value)
+            return task
         if not isinstance(value, str):
             raise ValidationError("Must be a task object, or the name of a built-in task.")
         if value not in BUILT_IN:

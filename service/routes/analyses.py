@@ -34,7 +34,9 @@ _Query = describe.csv_query(
 @blueprint.doc(
     summary="Analyse a study",
     requestBody=describe.body(
-        analyses.AnalysisRequestSchema, {"two children": examples.STUDY}, "AnalysisTableOptions"
+        analyses.AnalysisRequestSchema,
+        {"two children": examples.STUDY},
+        analyses.AnalysisTableOptionsSchema,
     ),
     responses=describe.answers(results.Analysis),
 )

@@ -14,9 +14,9 @@ _FILE = {"type": "string", "contentMediaType": "application/octet-stream", "form
 
 
 def body(
-    schema: type[Schema], examples: Mapping[str, Any], options: str | None = None
+    schema: type[Schema], examples: Mapping[str, Any], options: type[Schema] | None = None
 ) -> dict[str, Any]:
-    """A JSON body or, where the schema of its `options` is named, tables too."""
+    """A JSON body or, where the schema of its `options` is given, tables too."""
     content: dict[str, Any] = {
         "application/json": {
             "schema": schema,
@@ -28,16 +28,11 @@ def body(
             "table": {"type": "array", "items": _FILE, "description": "One trial table or many."},
             "participants": _FILE | {"description": "A sheet that holds the grouping columns."},
             "group_by": {"type": "array", "items": {"type": "string"}},
-            "options": {
-                "type": "string",
-                "description": f"A JSON object, as the schema {options} lays out.",
-                "contentMediaType": "application/json",
-                "contentSchema": {"$ref": f"#/components/schemas/{options}"},
-                "examples": ["{}"],
-            },
+            "options": options,
         }
         content["multipart/form-data"] = {
-            "schema": {"type": "object", "required": ["table"], "properties": parts}
+            "schema": {"type": "object", "required": ["table"], "properties": parts},
+            "encoding": {"options": {"contentType": "application/json"}},
         }
     return {"required": True, "content": content}
 

@@ -33,7 +33,7 @@ blueprint = Blueprint(
     requestBody=describe.body(
         fit_request.FitRequestSchema,
         {"two children": examples.STUDY, "log evidences": examples.EVIDENCE},
-        "FitTableOptions",
+        fit_request.FitTableOptionsSchema,
     ),
 )
 @blueprint.response(202, results.FitSchema)

@@ -52,7 +52,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_response(tmp_path
             )
         (tmp_path / "schemathesis.toml").write_text(
             "".join(
-                f'[[operations]]\ninclude-path-regex = "^/v1/{kind}/"\ninclude-method = "GET"\n'
+                f'[[operations]]\ninclude-name-regex = "^GET /v1/{kind}/"\n'
                 f'parameters = {{ "path.id" = "{job["id"]}" }}\n'
                 for kind, job in jobs.items()
             )
