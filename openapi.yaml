@@ -2480,6 +2480,8 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        read:
+          $ref: '#/components/schemas/Read'
         result:
           anyOf:
           - $ref: '#/components/schemas/Analysis'
@@ -2491,6 +2493,7 @@ components:
       - finished_at
       - id
       - progress
+      - read
       - result
       - started_at
       - state
@@ -2530,6 +2533,8 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        read:
+          $ref: '#/components/schemas/Read'
       required:
       - attempts
       - created_at
@@ -2537,6 +2542,7 @@ components:
       - finished_at
       - id
       - progress
+      - read
       - started_at
       - state
       additionalProperties: false
@@ -3553,6 +3559,8 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        read:
+          $ref: '#/components/schemas/Read'
         seed:
           type: integer
         result:
@@ -3566,6 +3574,7 @@ components:
       - finished_at
       - id
       - progress
+      - read
       - result
       - seed
       - started_at
@@ -3859,6 +3868,8 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Failure'
           - type: 'null'
+        read:
+          $ref: '#/components/schemas/Read'
         seed:
           type: integer
       required:
@@ -3868,6 +3879,7 @@ components:
       - finished_at
       - id
       - progress
+      - read
       - seed
       - started_at
       - state
@@ -4344,6 +4356,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PlanFits'
+        factors:
+          type: array
+          items:
+            type: string
         phases:
           type: array
           items:
@@ -4366,6 +4382,7 @@ components:
             $ref: '#/components/schemas/Warning'
       required:
       - confusion
+      - factors
       - fits
       - phases
       - power

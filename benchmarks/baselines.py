@@ -65,3 +65,15 @@ def bare_lattice(likelihood):
                 for item in range(size):
                     ahead[other, item] += forward[top] * mass[item]
     return ahead / forward[full]
+
+
+def gibbs(log_evidence, draws):
+    """Random-effects model selection, by drawing each participant's model and then the shares."""
+    rng = np.random.default_rng()
+    likelihood = np.exp(log_evidence - log_evidence.max(axis=1, keepdims=True))
+    shares = np.ones((draws + 1, likelihood.shape[1]))
+    for draw in range(draws):
+        edges = (likelihood * shares[draw]).cumsum(axis=1)
+        model = (edges < rng.random((len(edges), 1)) * edges[:, -1:]).sum(axis=1)
+        shares[draw + 1] = rng.dirichlet(1 + np.bincount(model, minlength=shares.shape[1]))
+    return shares[1:]

@@ -9,8 +9,10 @@ from eigmix import limits, screening
 from eigmix.analysis import MEASURES, Analysis, Analyst
 from eigmix.errors import InputError
 from eigmix.study import Study
+from schemas import results
 from schemas.analysis_rows import pair_rows, trial_rows
 from schemas.beliefs import spaces_field
+from schemas.lists import no_rows
 from schemas.requests import StudySettings, TableStudy, load_request, study_in, what_was_read
 from schemas.rows import csv_document, json_list, json_object
 from schemas.storage import pack, pack_data, unpack, unpack_data
@@ -78,9 +80,11 @@ def answer(body: Body, lists: Sequence[str], csv: str | None) -> Document:
 
 def prepare_analysis(body: Body, lists: Sequence[str]) -> Submission:
     analyst, spaces = _admit(body, lists, queued=True)
-    return Submission(
-        {"data": pack_data(analyst.study), "settings": pack({"spaces": spaces, "lists": lists}, {})}
-    )
+    inputs = {
+        "data": pack_data(analyst.study),
+        "settings": pack({"spaces": spaces, "lists": lists}, {}),
+    }
+    return Submission(inputs, {"read": what_was_read(analyst.study)})
 
 
 def queued_outputs(
@@ -122,7 +126,11 @@ def document(
 ) -> Document:
     rows = {"trials": trial_rows, "pairs": pair_rows}
     if csv:
-        return csv_document(rows[csv](study, analyses), csv)
+        found = rows[csv](study, analyses)
+        empty = not found[0].picks.size
+        return csv_document(
+            no_rows(results.Analysis, csv, study.roster.factors) if empty else found, csv
+        )
     notices = screening.notices(study, [each.space for each in analyses])
     small = {"read": what_was_read(study), "warnings": [notice._asdict() for notice in notices]}
     return Document(

@@ -101,7 +101,10 @@ def answer(content: bytes, csv: str | None) -> Document:
         for name, space in orjson.loads(text)["spaces"].items()
         for row in space[csv]
     ]
-    return csv_document(plain(rows), csv)
+    if rows:
+        return csv_document(plain(rows), csv)
+    columns = "space,order,p" if csv == "podiums" else "space,item_a,item_b,p_first"
+    return Document([f"{columns}\r\n".encode()], "text/csv", f"{csv}.csv")
 
 
 def _flat(row: Row) -> Row:

@@ -7,16 +7,18 @@ from eigmix.evidence import Evidence
 from eigmix.mixture.draws import Draws
 from eigmix.mixture.settings import FitSettings
 from eigmix.study import Study
+from schemas import results
 from schemas.fit_request import load_settings
-from schemas.rows import Row, lists_document
+from schemas.lists import lists_document
+from schemas.rows import Row
 from schemas.storage import unpack_data, unpack_draws
 from schemas.wire import Document
 
 
 def answer(data: bytes, settings: bytes, draws: bytes, csv: str | None) -> Document:
-    return lists_document(
-        check(unpack_data(data), load_settings(settings), unpack_draws(draws)), csv
-    )
+    fitted = unpack_data(data)
+    lists = check(fitted, load_settings(settings), unpack_draws(draws))
+    return lists_document(lists, csv, results.Checks, fitted.roster.factors)
 
 
 def check(

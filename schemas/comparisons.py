@@ -10,14 +10,18 @@ from eigmix.mixture.draws import Draws
 from eigmix.mixture.estimates import HDI_MASS, difference
 from eigmix.notices import Notice
 from eigmix.study import Roster
-from schemas.rows import Row, lists_document
+from schemas import results
+from schemas.lists import lists_document
+from schemas.rows import Row
 from schemas.storage import unpack_data, unpack_draws
 from schemas.task import chosen
 from schemas.wire import Document
 
 
 def answer(data: bytes, draws: bytes, query: Row, csv: str | None) -> Document:
-    return lists_document(compare(unpack_data(data).roster, unpack_draws(draws), **query), csv)
+    roster = unpack_data(data).roster
+    lists = compare(roster, unpack_draws(draws), **query)
+    return lists_document(lists, csv, results.Comparisons, roster.factors)
 
 
 def compare(

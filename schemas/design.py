@@ -11,10 +11,12 @@ from eigmix.planning.design import Design, GroupDesign
 from eigmix.planning.simulation import simulate
 from eigmix.spaces import RAND
 from eigmix.task import Task
+from schemas import results
 from schemas.decoding import Strict, decode, load
 from schemas.fields import Flag, Label, Many, about, each_of, group, number, pair, unknown, whole
 from schemas.fit_request import seed_field
-from schemas.rows import csv_document, lists_document
+from schemas.lists import lists_document
+from schemas.rows import csv_document
 from schemas.study_json import dump_study
 from schemas.tables import study_rows
 from schemas.task import TaskField, pairs_to_predict
@@ -158,4 +160,4 @@ def answer(content: bytes, strategies: bool, csv: str | None) -> Document:
                 roster.ids, roster.group.tolist(), simulated.strategy[phase].tolist(), strict=True
             )
         ]
-    return lists_document(lists, csv)
+    return lists_document(lists, csv, results.Simulation, design.factors)

@@ -22,7 +22,7 @@ from eigmix.spaces import RAND
 from eigmix.study import Study
 from schemas.decoding import Strict
 from schemas.fields import Label, Many, about, names, number, whole
-from schemas.requests import StudySettings, TableStudy, load_request, study_in
+from schemas.requests import StudySettings, TableStudy, load_request, study_in, what_was_read
 from schemas.storage import pack, pack_data, unpack
 from schemas.study import MemberSchema, StudySchema, enrolment
 from schemas.tables import read_evidence
@@ -134,7 +134,8 @@ def prepare_fit(body: Body) -> Submission:
     )
     admit(data, settings)
     return Submission(
-        {"data": pack_data(data), "settings": dump_settings(settings)}, {"seed": settings.seed}
+        {"data": pack_data(data), "settings": dump_settings(settings)},
+        {"seed": settings.seed, "read": what_was_read(data)},
     )
 
 

@@ -66,7 +66,10 @@ def dump_plan(plan: Plan, results: Sequence[bytes | None]) -> bytes:
                 lists[name].append(where | row)
     lost = sum(row["replicates"] - row["converged"] for row in lists["fits"])
     message = f"{lost:,} fit(s) failed or did not converge, and enter no estimate. See `fits`."
-    settings = asdict(plan.settings) | {"replicates": plan.replicates}
+    settings = asdict(plan.settings) | {
+        "replicates": plan.replicates,
+        "factors": plan.design.factors,
+    }
     return orjson.dumps(
         lists
         | settings

@@ -153,6 +153,7 @@ PHASE_LISTS: dict[str, Any] = {
     "left_out": [shape("LeftOut", participant=str, group=GROUP)],
     "groups_left_out": [shape("GroupLeftOut", group=GROUP)],
 }
+Phase = shape("Phase", **PHASE_LISTS)
 _SETTINGS: dict[str, Any] = {
     "strategies": [str],
     "seed": int,
@@ -160,10 +161,10 @@ _SETTINGS: dict[str, Any] = {
     "sampler": SamplerSchema,
     "warnings": WARNINGS,
 }
-_FIT_RESULT = shape(
+FitResult = shape(
     "FitResult",
     converged=bool,
-    phases={str: shape("Phase", **PHASE_LISTS)},
+    phases={str: Phase},
     read=READ,
     versions={str: str},
     task=(TaskSchema, None),
@@ -277,19 +278,22 @@ PLAN_LISTS: dict[str, Any] = {
     ],
     "fits": [shape("PlanFits", **_AT, replicates=int, converged=int, failed=int)],
 }
+PlanResult = shape(
+    "PlanResult", **PLAN_LISTS, factors=[str], phases=[str], replicates=int, **_SETTINGS
+)
 
 
 class FitSchema(JobSchema):
+    read = _field(READ)
     seed = _field(int)
-    result = _field((_FIT_RESULT, None))
+    result = _field((FitResult, None))
 
 
 class QueuedAnalysisSchema(JobSchema):
+    read = _field(READ)
     result = _field((Analysis, None))
 
 
 class PlanSchema(JobSchema):
     seed = _field(int)
-    result = _field(
-        (shape("PlanResult", **PLAN_LISTS, phases=[str], replicates=int, **_SETTINGS), None)
-    )
+    result = _field((PlanResult, None))

@@ -61,8 +61,6 @@ def csv_document(rows: Rows, name: str) -> Document:
 
 
 def _csv(rows: Rows) -> Iterator[bytes]:
-    if not all(part.entries for part in rows):
-        return
     yield _line(_header([item for part in rows for item in part.entries[0].items()])) + b"\r\n"
     texts = [[_line(_cells(entry)) + b"," for entry in part.entries] for part in rows]
     texts[-1] = [text[:-1] + b"\r\n" for text in texts[-1]]
@@ -121,20 +119,3 @@ def _line(cells: Iterable[Any]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerow([*map(_cell, cells), ""])
     return text.getvalue()[:-3].encode()
-
-
-def lists_document(lists: Mapping[str, Any], csv: str | None) -> Document:
-    """A small answer as JSON, or one of its lists as CSV."""
-    return csv_document(plain(lists[csv]), csv) if csv else Document([orjson.dumps(lists)])
-
-
-def result_csv(result: bytes, name: str) -> Document:
-    """A list of a stored result. One that each phase has gains a `phase` column."""
-    parsed = orjson.loads(result)
-    if name not in parsed:
-        parsed[name] = [
-            {"phase": phase} | row
-            for phase, lists in parsed["phases"].items()
-            for row in (lists[name] if isinstance(lists[name], list) else [lists[name]])
-        ]
-    return lists_document(parsed, name)

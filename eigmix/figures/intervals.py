@@ -46,7 +46,7 @@ def intervals(
     for panel, each in zip(axes, panels, strict=True):
         shown = ~np.isnan(each.mean.ravel())
         mean, low, high, at = (a.ravel()[shown] for a in (each.mean, each.low, each.high, y))
-        panel.set_xlim(span or (0, 1.05 * high.max()))
+        panel.set_xlim(span or (0, 1.05 * np.nanmax(high, initial=0) or 1))
         panel.locator_params(
             axis="x", nbins=5 if panel.bbox.width > 130 else 2, steps=[1, 2, 5, 10]
         )

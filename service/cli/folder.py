@@ -100,10 +100,8 @@ class Folder:
 
                 def save(name: str, content: bytes) -> None:
                     assert name in self._names
-                    # A list without rows has no header either, and R refuses an empty file.
-                    if content:
-                        Path(staging, str(len(written))).write_bytes(content)
-                        written[name] = _digest(content)
+                    Path(staging, str(len(written))).write_bytes(content)
+                    written[name] = _digest(content)
 
                 yield save
                 self._replace(Path(staging), written)

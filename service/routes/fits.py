@@ -12,7 +12,7 @@ from marshmallow import Schema, fields, validate
 from eigmix.mixture.comparisons import KINDS
 from schemas import examples, fit_request, results
 from schemas.fields import about
-from schemas.rows import result_csv
+from schemas.lists import fit_csv
 from service import helpers
 from service.bodies import read_body
 from service.routes import describe
@@ -94,7 +94,7 @@ def get_checks(query: dict[str, Any], id: str) -> Response:
 
 
 def _csv(id: str, name: str) -> Response:
-    return helpers.respond(result_csv, *stored(KIND, id, "result"), name)
+    return helpers.respond(fit_csv, *stored(KIND, id, "result"), name)
 
 
 add_job_routes(blueprint, KIND, results.FitSchema)

@@ -11,7 +11,7 @@ from marshmallow import fields
 
 from schemas import design, examples, plans, results
 from schemas.fields import about
-from schemas.rows import result_csv
+from schemas.lists import plan_csv
 from service import helpers
 from service.bodies import read_body
 from service.routes import describe
@@ -55,7 +55,7 @@ def create_plan() -> Response:
 
 
 def _csv(id: str, name: str) -> Response:
-    return helpers.respond(result_csv, *stored(KIND, id, "result"), name)
+    return helpers.respond(plan_csv, *stored(KIND, id, "result"), name)
 
 
 add_job_routes(blueprint, KIND, results.PlanSchema)

@@ -112,6 +112,13 @@ def test_ids_stay_text_and_groups_come_in_natural_order(api):
     assert {row["space"] for row in rows} == {"PERM", "CA"}
 
 
+def test_a_list_with_no_rows_keeps_its_header(api):
+    study = {"participants": [{"id": 1, "group": {"age": 5}}]}
+    assert [ok(analyse(api, study))[name] for name in ["trials", "pairs"]] == [[], []]
+    header = "participant,age,phase,trial,source_trial,space,item_a,item_b,p_first,eig\r\n"
+    assert analyse(api, study, {"csv": "pairs"}).text == header
+
+
 def test_a_long_analysis_is_pointed_to_the_queue_which_gives_the_same_lists(api):
     rng, items = random.Random(1), [f"i{n}" for n in range(20)]
     people = [

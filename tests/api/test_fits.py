@@ -119,6 +119,11 @@ def test_a_list_as_csv(api, example_fit):
         "PERM - RAND",
         str(first["mean"]),
     ]
+    empty = [
+        api.get(f"/v1/fits/{example_fit['id']}/{name}.csv").text
+        for name in ["left_out", "warnings"]
+    ]
+    assert empty == ["phase,participant,age,load\r\n", "code,message\r\n"]
 
 
 HARD = {
