@@ -121,7 +121,9 @@ def grid(
 def number(value: float | None, places: int = 2, signed_zero: bool = False) -> str:
     if value is None or np.isnan(value):
         return NOTHING.text
-    return format(value, f"{'' if signed_zero else 'z'},.{places}f").replace("-", MINUS)
+    # A chain that has run away can give a temperature of any size.
+    form = f",.{places}f" if abs(value) < 1e9 else ".1e"
+    return format(value, form if signed_zero else f"z{form}").replace("-", MINUS)
 
 
 def probability(value: float) -> str:

@@ -1,6 +1,7 @@
 """A stored plan, opened for its report, and its tables."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import orjson
@@ -42,12 +43,17 @@ class Planned:
         return f"{row['factor']}: {row['comparison']}", f"Share of {row['strategy']}"
 
     def reached(self, phase: str) -> list[tuple[int, int, int]]:
-        """Each size, with how many true differences have enough power, and how many there are."""
-        return [
+        """Sizes, with how many true differences have enough power, and how many there are.
+
+        A size that does no better or worse than the one before is left out, unless it is the last.
+        """
+        every = [
             (size, sum(row["power"] >= AIM for row in real), len(real))
             for size in self.sizes
             if (real := [row for row in self.rows("power", phase, size) if row["true_difference"]])
         ]
+        changes = [now for before, now in pairwise(every[:-1]) if now[1] != before[1]]
+        return sorted({*every[:1], *changes, *every[-1:]})
 
     def false_alarms(self, phase: str) -> float | None:
         rates = [row["power"] for row in self.rows("power", phase) if not row["true_difference"]]
