@@ -3485,10 +3485,6 @@ components:
             $ref: '#/components/schemas/Phase'
         read:
           $ref: '#/components/schemas/Read'
-        versions:
-          type: object
-          additionalProperties:
-            type: string
         task:
           anyOf:
           - $ref: '#/components/schemas/Task'
@@ -3507,6 +3503,10 @@ components:
           $ref: '#/components/schemas/Priors'
         sampler:
           $ref: '#/components/schemas/Sampler'
+        versions:
+          type: object
+          additionalProperties:
+            type: string
         warnings:
           type: array
           items:
@@ -4376,6 +4376,10 @@ components:
           $ref: '#/components/schemas/Priors'
         sampler:
           $ref: '#/components/schemas/Sampler'
+        versions:
+          type: object
+          additionalProperties:
+            type: string
         warnings:
           type: array
           items:
@@ -4392,6 +4396,7 @@ components:
       - sampler
       - seed
       - strategies
+      - versions
       - warnings
       additionalProperties: false
     Plan:

@@ -1,6 +1,6 @@
-"""Warnings that travel with a result."""
+"""Warnings that travel with a result, and the turns of phrase that messages share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -11,7 +11,13 @@ class Notice(NamedTuple):
     message: str
 
 
-def some(names: Sequence[str], most: int = 8) -> str:
-    """The first few names, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def counted(value: int, noun: str, plural: str = "") -> str:
+    return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """As in a sentence: `a, b and c`, or `a, b and 7 more`."""
+    every = list(names)
+    if len(every) > most:
+        every[most:] = [f"{len(every) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))

@@ -10,7 +10,7 @@ from eigmix import limits
 from eigmix.arrays import Ints, distinct_rows, fingerprints
 from eigmix.errors import MAX_FAULTS, Fault, InputError
 from eigmix.histories import Histories
-from eigmix.notices import Notice, some
+from eigmix.notices import Notice, counted, listed
 from eigmix.spaces import space_of
 from eigmix.study import GENERALIZATION, LEARNING, NONE, Study
 from eigmix.task import UNKNOWN
@@ -102,8 +102,9 @@ def _contradicted(study: Study, name: str) -> Notice | None:
         return None
     return Notice(
         "violations",
-        f"Every {name} hypothesis contradicts some of the races of {len(who):,} participant(s): "
-        f"{some(who)}. Their beliefs rest on the hypotheses with the fewest violations.",
+        f"Every {name} hypothesis contradicts some of the races of "
+        f"{counted(len(who), 'participant')}: {listed(who)}. Their beliefs rest on "
+        "the hypotheses with the fewest violations.",
     )
 
 
@@ -127,13 +128,13 @@ def _yoked(study: Study) -> Notice | None:
     for number in np.flatnonzero(long):
         participant = study.roster.ids[study.round_member[number]]
         copies.setdefault(int(keys[number]), {})[participant] = None
-    sets = [f"({some(list(ids))})" for ids in copies.values() if len(ids) > 1]
+    sets = [f"({listed(list(ids))})" for ids in copies.values() if len(ids) > 1]
     if not sets:
         return None
     return Notice(
         "probably_yoked",
         f"These participants have identical long sequences of races, so are probably yoked: "
-        f"{some(sets)}. Mark the races that a participant did not choose with `selected` false, "
+        f"{listed(sets)}. Mark the races that a participant did not choose with `selected` false, "
         "or they count as search choices.",
     )
 
@@ -152,12 +153,12 @@ def assumptions(study: Study, spaces: Sequence[str], tested: bool) -> list[str]:
     )
     if ours and "PERM" in spaces:
         found.append(
-            f"For the pair(s) {some(ours)}, PERM's prediction is its average over the pairs of "
-            "known items that have the same known cue values, which extends the supplement's rule."
+            f"For {listed(ours)}, PERM's prediction was its average over the pairs of "
+            "known items with the same known cue values, which extends the original model's rule."
         )
     if ours and "CA" in spaces:
         found.append(
-            "CA ranks an unknown cue value midway between that cue's best and worst value."
+            "CA ranked an unknown cue value midway between that cue's best and worst value."
         )
     if len(set(study.roster.ids)) < len(study.roster.ids):
         found.append(

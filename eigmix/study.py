@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from eigmix import limits
 from eigmix.arrays import Bools, Ints
 from eigmix.errors import InputError
-from eigmix.notices import some
+from eigmix.notices import listed
 from eigmix.task import Task
 
 LEARNING, GENERALIZATION, PODIUM = range(3)
@@ -229,7 +229,7 @@ def mark_yoked(study: Study, conditions: Sequence[Mapping[str, str]]) -> Study:
     for number, condition in enumerate(conditions):
         matches = [condition.items() <= roster.labels(k).items() for k in range(len(yoked))]
         if not any(matches):
-            groups = some([f"({roster.name(k)})" for k in range(len(yoked))])
+            groups = listed([f"({roster.name(k)})" for k in range(len(yoked))])
             raise InputError.at(f"yoked[{number}]", f"No group matches. The groups: {groups}.")
         yoked |= matches
     selected = study.trials.selected & ~yoked[roster.group[study.member]]

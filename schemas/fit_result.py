@@ -38,7 +38,7 @@ def dump_result(
         "seed": settings.seed,
         "priors": asdict(settings.priors),
         "sampler": asdict(settings.sampler),
-        "versions": _versions(),
+        "versions": versions(),
         "task": None,
         "assumptions": [],
     }
@@ -51,7 +51,7 @@ def dump_result(
 
 
 @cache
-def _versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
     packages = ("eigmix", "pymc", "pytensor", "nutpie", "arviz", "numpy", "numba")
     return {"python": python_version()} | {name: version(name) for name in packages}
 

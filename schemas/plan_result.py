@@ -8,9 +8,11 @@ import numpy as np
 import orjson
 
 from eigmix.mixture.outcome import PhaseFit
+from eigmix.notices import counted
 from eigmix.planning import recovery
 from eigmix.planning.design import Design
 from eigmix.planning.simulation import Simulated
+from schemas.fit_result import versions
 from schemas.plans import Plan
 from schemas.rows import Row
 
@@ -65,10 +67,11 @@ def dump_plan(plan: Plan, results: Sequence[bytes | None]) -> bytes:
             for name, row in [*_estimates(plan.design, good), *_confusion(plan, good)]:
                 lists[name].append(where | row)
     lost = sum(row["replicates"] - row["converged"] for row in lists["fits"])
-    message = f"{lost:,} fit(s) failed or did not converge, and enter no estimate. See `fits`."
+    message = f"The estimates leave out {counted(lost, 'fit')} that failed or did not converge."
     settings = asdict(plan.settings) | {
         "replicates": plan.replicates,
         "factors": plan.design.factors,
+        "versions": versions(),
     }
     return orjson.dumps(
         lists

@@ -159,6 +159,7 @@ _SETTINGS: dict[str, Any] = {
     "seed": int,
     "priors": PriorsSchema,
     "sampler": SamplerSchema,
+    "versions": {str: str},
     "warnings": WARNINGS,
 }
 FitResult = shape(
@@ -166,7 +167,6 @@ FitResult = shape(
     converged=bool,
     phases={str: Phase},
     read=READ,
-    versions={str: str},
     task=(TaskSchema, None),
     assumptions=[str],
     **_SETTINGS,

@@ -13,7 +13,7 @@ from eigmix.mixture.draws import Draws
 from eigmix.mixture.likelihood import by_draw
 from eigmix.mixture.settings import FitSettings
 from eigmix.mixture.statistics import reduce_phase
-from eigmix.notices import some
+from eigmix.notices import counted, listed
 from eigmix.study import Roster, Study
 
 DRAWS = 4_000
@@ -85,7 +85,7 @@ def _sensitivity_verdict(rows: list[Sensitivity], roster: Roster) -> Verdict:
             True,
             "No share depends much on the priors, and no prior conflicts with the data.",
         )
-    text = f"The priors shape: {some(flagged, 5)}. Fit again with wider priors, and report both."
+    text = f"The priors shape: {listed(flagged, 5)}. Fit again with wider priors, and report both."
     return Verdict("sensitivity", False, text)
 
 
@@ -97,7 +97,8 @@ def _loo_verdict(found: loo.Loo, everyone: int, roster: Roster) -> Verdict:
     if not swaying:
         return Verdict("loo", True, f"No one participant sways the fit. {total}.")
     text = (
-        f"Participant(s) {some(swaying)} sway the fit (Pareto k above {found.good_k:.2f}). "
+        f"The fit is swayed by {counted(len(swaying), 'participant')}, with a Pareto k above "
+        f"{found.good_k:.2f}: {listed(swaying)}. "
         f"Fit again without them to see how much. {total}, but is unreliable."
     )
     return Verdict("loo", False, text)

@@ -68,9 +68,9 @@ def main_effects(
             )
             for level in (later, earlier)
         )
-        yield Comparison(
-            "factor", f"{later} - {earlier}", next(sides), next(sides), factor, not shared
-        )
+        # Age bands such as 5-6 would otherwise read as 7-8 - 5-6.
+        name = " - ".join(f"({level})" if "-" in level else level for level in (later, earlier))
+        yield Comparison("factor", name, next(sides), next(sides), factor, not shared)
 
 
 def between_groups(roster: Roster, phase: str, groups: Sequence[int]) -> Iterator[Comparison]:

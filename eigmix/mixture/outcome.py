@@ -11,7 +11,7 @@ from eigmix.mixture.estimates import MAX_RHAT, MIN_ESS, Diagnostics
 from eigmix.mixture.settings import Priors, Sampling
 from eigmix.mixture.statistics import Statistics
 from eigmix.mixture.summary import Summary
-from eigmix.notices import Notice, some
+from eigmix.notices import Notice, counted, listed
 from eigmix.study import Roster
 
 # Below this, twenty members say less about two strategies than one whose strategy is known.
@@ -44,10 +44,10 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
         found = fit.diagnostics
         yield Notice(
             "not_converged",
-            f"The {phase} phase did not converge in {len(fit.runs)} run(s): "
+            f"The {phase} phase did not converge in {counted(len(fit.runs), 'run')}: "
             f"R-hat {found.max_rhat:.3f} (needs below {MAX_RHAT}), "
             f"ESS {min(found.min_ess_bulk, found.min_ess_tail):.0f} (needs {MIN_ESS}), "
-            f"{found.divergences} divergence(s). Do not report its estimates. "
+            f"{counted(found.divergences, 'divergence')}. Do not report its estimates. "
             "Raise `sampler.draws`, `sampler.tune` or `sampler.target_accept`.",
         )
     if len(fit.runs) > 1:
@@ -60,7 +60,7 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
     if absent := len(roster.ids) - len(statistics.members):
         yield Notice(
             "left_out",
-            f"{absent:,} participant(s) made no choice in the {phase} phase, and are left out.",
+            f"The {phase} phase leaves out {counted(absent, 'participant')} with no choice in it.",
         )
 
     low = priors.temperature_quantile(0.05)
@@ -74,7 +74,7 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
     if faint:
         yield Notice(
             "low_temperature",
-            f"These temperatures lie in their prior's lowest 5%, below {low:.2f}: {some(faint)}. "
+            f"These temperatures lie in their prior's lowest 5%, below {low:.2f}: {listed(faint)}. "
             "Participants who follow a strategy only faintly count partly as guessers. "
             "To see how much that matters, fit again with a lower `priors.mu.floor`.",
         )
@@ -83,7 +83,7 @@ def phase_notices(phase: str, fit: PhaseFit, roster: Roster, priors: Priors) -> 
     alike = []
     for (_, a, b), column in zip(strategy_pairs(statistics.strategies), apart.T, strict=True):
         if groups := [f"({names[k]})" for k in np.flatnonzero(column < BARELY_APART)]:
-            where = "any group" if len(groups) == len(names) else some(groups)
+            where = "any group" if len(groups) == len(names) else listed(groups)
             alike.append(f"{statistics.strategies[b]} from {statistics.strategies[a]} in {where}")
     if alike:
         yield Notice(

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eigmix.figures.rows import Rows
+from eigmix.notices import listed
 from eigmix.study import Roster
-from schemas.report.parts import Key, listed
+from schemas.report.parts import Key
 from schemas.rows import Row
 
 

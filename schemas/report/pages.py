@@ -10,11 +10,12 @@ from markupsafe import Markup, escape
 
 from eigmix.figures.labels import printable
 from eigmix.mixture.estimates import MAX_RHAT, MIN_ESS
+from eigmix.notices import counted, listed
 from schemas.report import POLICY, fit_figures, plan_figures
 from schemas.report.compared import compared
 from schemas.report.fit_tables import SURE, TABLES
 from schemas.report.fitted import Fitted
-from schemas.report.parts import Absent, Figure, counted, listed, number, phase_name
+from schemas.report.parts import Absent, Figure, number, phase_name
 from schemas.report.planned import AIM, Planned
 from schemas.report.verdict import findings
 from schemas.task import dump_task

@@ -147,17 +147,5 @@ def count(value: int | None) -> Cell:
     return Cell(number(value, 0))
 
 
-def counted(value: int, noun: str, plural: str = "") -> str:
-    return f"{value:,} {noun if value == 1 else plural or noun + 's'}"
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """As in a sentence: `a, b and c`."""
-    every = list(names)
-    if len(every) > most:
-        every[most:] = [f"{len(every) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
-
-
 def phase_name(phase: str) -> str:
     return "Fit to log evidences" if phase == "evidence" else f"{phase.capitalize()} phase"

@@ -1,8 +1,9 @@
 """What a fit found, in plain words. A phase that did not converge has found nothing."""
 
+from eigmix.notices import counted
 from schemas.report.fit_tables import SURE
 from schemas.report.fitted import Fitted
-from schemas.report.parts import counted, number
+from schemas.report.parts import number
 from schemas.rows import Row
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from eigmix.arrays import Bools
 from eigmix.errors import InputError
-from eigmix.notices import some
+from eigmix.notices import listed
 from schemas.decoding import suggest
 from schemas.tables.columns import Column
 from schemas.tables.files import read_files
@@ -103,8 +103,8 @@ class Layout:
             column, known = table[name].used(), Vocabulary(values)
             matched = {known.get(value) for value in column.values}
             if unmatched := [quoted(value) for value in values if value not in matched]:
-                found = some([quoted(value) for value in column.values[1:]], 20) or "nothing"
-                message = f"No row has {some(unmatched)}. The column holds {found}."
+                found = listed([quoted(value) for value in column.values[1:]], 20) or "nothing"
+                message = f"No row has {listed(unmatched)}. The column holds {found}."
                 raise InputError.at(f"options.keep_rows.{name}", message)
             kept &= column.where(known.get)
         table.drop(~kept, "left out by keep_rows")
@@ -112,7 +112,7 @@ class Layout:
         if absent := sorted(skip.difference(ids.values)):
             alike = {likeness(value): value for value in ids.values}.get(likeness(absent[0]))
             mend = f"Did you mean {quoted(alike)}?" if alike else "Take them off the list."
-            message = f"No row has the ID {some([*map(quoted, absent)])}. {mend}"
+            message = f"No row has the ID {listed([*map(quoted, absent)])}. {mend}"
             raise InputError.at("options.skip_participants", message)
         if skip:
             table.drop(ids.where(skip.__contains__), "left out by skip_participants")

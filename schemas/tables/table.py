@@ -10,7 +10,7 @@ from marshmallow import ValidationError
 
 from eigmix.arrays import Bools, Ints
 from eigmix.errors import MAX_FAULTS, Fault, InputError
-from eigmix.notices import some
+from eigmix.notices import listed
 from schemas.tables.columns import Column, combinations
 from schemas.tables.spelling import quoted
 
@@ -138,7 +138,7 @@ class Table:
     def lacks(self, what: str, mend: str, origins: Sequence[Origin] = ()) -> None:
         first, *others = origins or self.origins
         more = f" (and {len(others):,} more)" if others else ""
-        header = some([quoted(name) for name in first.header if name], 40) or "none"
+        header = listed([quoted(name) for name in first.header if name], 40) or "none"
         message = f"There is no column {what}. The columns found: {header}. {mend}"
         self.faults.add(first.name + more, message)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigmix.arrays import Bools, Ints
 from eigmix.errors import InputError
-from eigmix.notices import some
+from eigmix.notices import listed
 from eigmix.study import GENERALIZATION, LEARNING, NONE, PODIUM, Study, Trials, assemble
 from eigmix.task import Task
 from schemas.tables.items import Content, Items
@@ -52,7 +52,7 @@ def study_from(task: Task, options: Mapping[str, Any], files: Sequence[Upload]) 
     if missed := len(table) - len(order):
         table.skipped["missed learning trial"] = missed
     if not len(order):
-        skipped = some([f"{rows:,} ({why})" for why, rows in table.skipped.items()]) or "none"
+        skipped = listed([f"{rows:,} ({why})" for why, rows in table.skipped.items()]) or "none"
         mend = "Check the options `phase_labels`, `columns` and `keep_rows`."
         raise InputError.at("table", f"No row holds a trial. Rows skipped: {skipped}. {mend}")
 

@@ -9,7 +9,7 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from eigmix.errors import InputError, UnreadableError
-from eigmix.notices import some
+from eigmix.notices import listed
 from schemas.fields import unknown
 from schemas.tables.columns import from_rows
 from schemas.tables.options import ALL
@@ -48,7 +48,7 @@ def workbook_sheets(name: str, content: bytes, wanted: Wanted, budget: Budget) -
         return list(sheets.values())
     tables = [title for title, sheet in sheets.items() if wanted.is_header(sheet.header)]
     if len(tables) > 1:
-        found = some([quoted(title) for title in tables])
+        found = listed([quoted(title) for title in tables])
         message = (
             f"Several sheets hold a table: {found}. Choose in the option `{wanted.sheets_by}`."
         )

@@ -14,8 +14,9 @@ from typing import Any
 
 import click
 
+from eigmix.notices import counted
 from service.cli.client import Failure
-from service.cli.terminal import Row, counted, say
+from service.cli.terminal import Row, say
 
 RECORD = ".eigmix.json"
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from service.cli.terminal import Row, counted, cross_table, decimal, heading, say, table
+from eigmix.notices import counted
+from service.cli.terminal import Row, cross_table, decimal, heading, say, table
 
 NOT_CONVERGED = 3
 """The exit status."""

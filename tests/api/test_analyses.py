@@ -143,6 +143,6 @@ def test_unmarked_copies_are_pointed_out_as_probably_yoked(api):
     first["races"] = copy["races"] = races("BS>BC GS>GC BS>GS BC>GC BS>GC BC>GS") * 2
     (warning,) = ok(analyse(api, study))["warnings"]
     assert warning["code"] == "probably_yoked"
-    assert f"({first['id']}, {copy['id']})" in warning["message"]
+    assert f"({first['id']} and {copy['id']})" in warning["message"]
     copy["races"] = [each | {"selected": False} for each in copy["races"]]
     assert codes(ok(analyse(api, study))) == []

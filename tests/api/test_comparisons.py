@@ -57,8 +57,9 @@ def test_comparisons_equal_those_of_known_posteriors(api):
 
 
 def test_levels_with_nothing_in_common_are_called_confounded(api):
-    answer = compare(api, sure(api, {("5", "high"): (2, 2), ("7", "low"): (2, 2)}), factor="age")
+    answer = compare(api, sure(api, {("5-6", "high"): (2, 2), ("7", "low"): (2, 2)}), factor="age")
     assert codes(answer) == ["confounded"]
+    assert answer["comparisons"][0]["comparison"] == "7 - (5-6)"
 
 
 def test_the_phases_of_the_example(api, example_fit):

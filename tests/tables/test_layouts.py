@@ -47,7 +47,7 @@ def test_rows_left_out_are_counted_and_several_rows_a_trial_are_refused():
     assert read(*files, **options).skipped == {"left out by keep_rows": 74}
     assert "`keep_rows`" in faults(*files, **options | {"keep_rows": {}})[0]
     typo = fault(*files, **options | {"keep_rows": {"Zone Type": "response"}})
-    assert "The column holds 'fixation', 'response_button', 'continue_button'." in typo
+    assert "The column holds 'fixation', 'response_button' and 'continue_button'." in typo
 
 
 def test_rows_can_be_kept_by_a_flag():

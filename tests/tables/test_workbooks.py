@@ -54,7 +54,7 @@ def test_a_fault_names_the_sheet_and_its_row():
 
 def test_several_tables_need_a_choice():
     content = workbook(young=ROWS[:18], old=[ROWS[0], *ROWS[18:]])
-    assert "Several sheets hold a table: 'young', 'old'. Choose in the option `sheets`" in fault(
+    assert "Several sheets hold a table: 'young' and 'old'. Choose in the option `sheets`" in fault(
         content
     )
     assert meaning(grouped(content, sheets="all")) == EXPECTED
