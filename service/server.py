@@ -126,8 +126,10 @@ def _supervised_worker() -> Iterator[None]:
             while worker.poll() is None and not stopping.wait(0.2):
                 pass
             processes.stop(worker)
-            # A worker that cannot even start should not flood the log.
-            if not stopping.wait(max(0, 5 - (time.monotonic() - started))):
+            # A clean exit means that Ctrl-C reached the worker first. One that cannot even
+            # start should not flood the log.
+            pause = worker.returncode == 0 or time.monotonic() - started < 2
+            if not stopping.wait(5 if pause else 0):
                 log.warning("The worker has ended. Starting another.")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Until granian takes over.

@@ -45,7 +45,7 @@ class Attempt:
         with suppress(Stopped):  # The lease will expire, and the sweep requeues the job.
             self._insist(lambda: self._record(ending, value))
         seconds = time.monotonic() - self._started
-        log.info("Job %s %s after %.2f s.", self._lease.id, ending, seconds)
+        log.info("Job %s: this run %s after %.2f s.", self._lease.id, ending, seconds)
 
     def _beat(self, done: threading.Event) -> None:
         while not done.wait(HEARTBEAT_SECONDS):
@@ -95,7 +95,8 @@ class Attempt:
     def _record(self, ending: str, value: Any) -> None:
         match ending:
             case "succeeded":
-                self._lease.succeed(value)
+                if not self._lease.succeed(value):
+                    log.warning("Job %s was taken away, so its result is dropped.", self._lease.id)
             case "failed":
                 self._lease.fail(value)
             case "split" if self._lease.parent:
@@ -113,9 +114,13 @@ class Attempt:
 
     def _insist[T](self, action: Callable[..., T], *args: str) -> T:
         """Try until the database is back, since finished work is worth waiting for."""
+        warned = False
         while True:
             try:
                 return action(*args)
-            except Unavailable:
+            except Unavailable as error:
+                if not warned:
+                    log.warning("Job %s is waiting. %s", self._lease.id, error)
+                    warned = True
                 if self._stopping.wait(0.5):
                     raise Stopped from None

@@ -43,12 +43,14 @@ class Lease:
         with writing() as connection:
             return self._update(connection, lease_until=_expiry(), progress=progress)
 
-    def succeed(self, outputs: Mapping[str, bytes]) -> None:
+    def succeed(self, outputs: Mapping[str, bytes]) -> bool:
+        """False if the job is no longer this worker's, and the outputs were dropped."""
         with writing() as connection:
-            if self._update(connection, **_ending(State.SUCCEEDED)):
+            if held := self._update(connection, **_ending(State.SUCCEEDED)):
                 blobs.write(connection, self.id, outputs)
                 # Storing took time, and the job shows as finished only now.
                 connection.execute(jobs.update().filter_by(id=self.id).values(finished_at=now()))
+        return held
 
     def fail(self, error: Mapping[str, Any]) -> None:
         with writing() as connection:
@@ -110,13 +112,14 @@ def any_queued() -> bool:
     return _any(_QUEUED)
 
 
+def any_expired() -> bool:
+    return _any(_expired())
+
+
 def take_back_expired() -> int:
     """Requeue the jobs whose workers have gone silent, and say how many there were."""
-    expired = _LEASED & (jobs.c.lease_until < now())
-    if not _any(expired):
-        return 0
     with writing() as connection:
-        return _take_back(connection, expired)
+        return _take_back(connection, _expired())
 
 
 def resume_parents() -> None:
@@ -141,6 +144,10 @@ def _take_back(connection: sa.Connection, which: sa.ColumnElement[bool]) -> int:
 def _any(condition: sa.ColumnElement[bool]) -> bool:
     with reading() as connection:
         return connection.scalar(sa.select(jobs.c.id).where(condition).limit(1)) is not None
+
+
+def _expired() -> sa.ColumnElement[bool]:
+    return _LEASED & (jobs.c.lease_until < now())
 
 
 def _expiry() -> sa.ColumnElement[float]:

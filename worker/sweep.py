@@ -14,11 +14,15 @@ from worker.tables import jobs
 log = logging.getLogger(__name__)
 
 INTERVAL_SECONDS = 1
+LAST_CHANCE_SECONDS = 2
+"""After an outage or a laptop's sleep, every lease has expired. A live worker renews it by then."""
 
 
 def sweep() -> None:
-    if lost := leases.take_back_expired():
-        log.warning("Took back %d job(s) from workers that had gone silent.", lost)
+    if leases.any_expired():
+        time.sleep(LAST_CHANCE_SECONDS)
+        if lost := leases.take_back_expired():
+            log.warning("Took back %d job(s) from workers that had gone silent.", lost)
     leases.resume_parents()
     if days := settings().keep_days:
         _expire(days)

@@ -25,7 +25,7 @@ from worker import blobs, store
 from worker.settings import settings
 from worker.tables import State
 
-__all__ = ["MAX_LONG_POLLS", "JobSchema", "add_job_routes", "deferred", "stored", "submit"]
+__all__ = ["JobSchema", "add_job_routes", "deferred", "stored", "submit"]
 
 MAX_LONG_POLLS = 24
 _long_polls = threading.Semaphore(MAX_LONG_POLLS)

@@ -65,8 +65,8 @@ def test_a_frozen_redis_does_not_block_submitting(servers):
     assert finished(api, response, seconds=60)["state"] == "succeeded"
 
 
-def test_postgres_restarts_while_a_job_finishes(servers, postgres, tmp_path):
-    api = servers.start("serve").client
+def test_postgres_is_down_for_longer_than_a_lease_while_a_job_finishes(servers, postgres, tmp_path):
+    api = servers.start("serve", EIGMIX_LEASE_SECONDS="2").client
     running, queued = submit(api, until=tmp_path / "go"), submit(api)
     playing(api, running)
     postgres.crash()
@@ -74,11 +74,22 @@ def test_postgres_restarts_while_a_job_finishes(servers, postgres, tmp_path):
     assert_refuses_jobs_but_answers_beliefs(api)
     assert readiness(api) == ("down", "ok")
     assert "eigmix_database_up 0.0" in api.get("/metrics").text
-    time.sleep(1)
+    time.sleep(3)
     postgres.start()
     for path in (running, queued):
         job = finished(api, path, seconds=60)
         assert (job["state"], job["attempts"]) == ("succeeded", 1)
+
+
+def test_postgres_takes_its_locks_back_from_a_frozen_process(servers):
+    api = servers.start("api").client
+    code = "from worker.database import *\nwith writing(alone=True): print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], env=servers.env, **pipes) as frozen:
+        frozen.stdout.readline()
+        status = api.post("/v1/toys", json={}).status_code
+        frozen.kill()
+    assert status == 202
 
 
 def test_the_service_starts_before_its_database_and_broker(servers, postgres):

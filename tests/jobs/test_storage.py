@@ -1,9 +1,10 @@
 """What is on disk: who can read it, how long it stays, and its schema."""
 
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -62,6 +63,14 @@ def test_a_full_queue_refuses_new_jobs_but_not_retries(lab):
     assert (refused.status_code, refused.headers["Retry-After"]) == (429, "5")
     assert "limit of 2 jobs" in refused.json()["detail"]
     assert api.post("/v1/toys", **keyed).json()["id"] == first.json()["id"]
+
+
+def test_a_database_from_a_newer_version_is_left_alone(toys):
+    submit(toys.start("api").client)
+    with closing(sqlite3.connect(toys.data / "eigmix.sqlite3")) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    assert toys.start("api").client.post("/v1/toys", json={}).status_code == 503
+    assert "newer eigmix" in toys.log
 
 
 MIGRATE = """

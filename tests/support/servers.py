@@ -71,7 +71,7 @@ class Postgres:
         if self._process is None:
             command = [self._programs / "postgres", "-D", ".", "-h", "127.0.0.1", "-k", self.folder]
             self._process = subprocess.Popen(
-                [*command, "-p", str(self.port)], stderr=subprocess.DEVNULL, **self._options
+                [*command, "-F", "-p", str(self.port)], stderr=subprocess.DEVNULL, **self._options
             )
             eventually(self._answers)
 
