@@ -97,8 +97,10 @@ class Soak:
 def main(fits: int, clients: int, kill_after: float) -> None:
     started = time.monotonic()
     with (
-        private_service() as url,
-        httpx.Client(base_url=url, timeout=120) as api,
+        private_service() as (url, token),
+        httpx.Client(
+            base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=120
+        ) as api,
         ThreadPoolExecutor(clients + 2) as threads,
     ):
         soak = Soak(api, kill_after)

@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import secrets
 import shutil
 import socket
 import tempfile
@@ -30,16 +31,18 @@ def _answers(port: int) -> bool:
 
 
 @contextmanager
-def private_service(worker: bool = True) -> Iterator[str]:
-    """Run the service on a free loopback port and a temporary folder, and give its URL.
+def private_service(worker: bool = True) -> Iterator[tuple[str, str]]:
+    """Run the service on a free loopback port and a temporary folder, and give its URL and token.
 
-    Nothing is left behind, even if the caller is killed. Raises `RuntimeError` if it cannot start.
+    The token keeps out the machine's other users. Nothing is left behind, even if the caller is
+    killed. Raises `RuntimeError` if it cannot start.
     """
     env = {PREFIX + "LOG_LEVEL": "warning"}
     env |= {k: v for k, v in os.environ.items() if k in _KEPT or not k.startswith(PREFIX)}
-    port = free_port()
+    port, token = free_port(), secrets.token_urlsafe(32)
     with tempfile.TemporaryDirectory(prefix="eigmix-", ignore_cleanup_errors=True) as folder:
         command = "serve" if worker else "api"
+        env |= {PREFIX + "TOKEN": token, "TMPDIR": folder}
         # In a group of its own, so that Ctrl-C reaches only the caller, which then tidies up.
         service = processes.spawn(
             f"{__name__}:_run", command, str(port), folder, env=env, process_group=0
@@ -50,7 +53,7 @@ def private_service(worker: bool = True) -> Iterator[str]:
                 if service.poll() is not None or time.monotonic() > until:
                     raise RuntimeError("The service did not start. Its messages above say why.")
                 time.sleep(0.02)
-            yield f"http://127.0.0.1:{port}"
+            yield f"http://127.0.0.1:{port}", token
         finally:
             processes.stop(service)
 

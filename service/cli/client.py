@@ -96,8 +96,7 @@ def _accepted(response: httpx.Response) -> httpx.Response:
     raise Refusal(problem, f"The answer, {response.status_code}, is not one of eigmix's.")
 
 
-def _token() -> dict[str, str]:
-    token = os.environ.get("EIGMIX_TOKEN", "").strip()
+def _bearer(token: str) -> dict[str, str]:
     if not (token.isascii() and token.isprintable()):
         raise Failure("EIGMIX_TOKEN must be printable ASCII.")
     return {"Authorization": f"Bearer {token}"} if token else {}
@@ -111,13 +110,14 @@ def connect(url: str | None, worker: bool = True) -> Iterator[Service]:
     try:
         with ExitStack() as stack:
             if url:
-                options |= {"base_url": url if "://" in url else f"http://{url}"}
-                options |= {"headers": _token()}
+                address = url if "://" in url else f"http://{url}"
+                token = os.environ.get("EIGMIX_TOKEN", "").strip()
             else:
+                address, token = _started(stack, worker)
                 # Neither a proxy nor the time to load certificates is wanted on loopback.
-                options |= {"base_url": _started(stack, worker), "trust_env": False}
-                options |= {"verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
-            yield Service(stack.enter_context(httpx.Client(**options)), private=not url)
+                options |= {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+            http = httpx.Client(base_url=address, headers=_bearer(token), **options)
+            yield Service(stack.enter_context(http), private=not url)
     except (httpx.RequestError, httpx.InvalidURL) as error:
         whom = "the service that --url or EIGMIX_URL names" if url else "the private service"
         raise Failure(f"Cannot reach {whom}: {error}") from None
@@ -126,7 +126,7 @@ def connect(url: str | None, worker: bool = True) -> Iterator[Service]:
         raise click.exceptions.Exit(INTERRUPTED) from None
 
 
-def _started(stack: ExitStack, worker: bool) -> str:
+def _started(stack: ExitStack, worker: bool) -> tuple[str, str]:
     try:
         return stack.enter_context(private_service(worker))
     except RuntimeError as error:

@@ -14,7 +14,7 @@ from schemas.fields import about
 from service import helpers
 from service.bodies import read_body
 from service.routes import describe
-from service.routes.jobs import add_job_routes, stored, submit
+from service.routes.jobs import add_job_routes, deferred, submit
 
 KIND = "analysis"
 blueprint = Blueprint(
@@ -53,7 +53,7 @@ def analyse(query: dict[str, Any]) -> Response:
 
 
 def _csv(id: str, name: str) -> Response:
-    return helpers.respond(analyses.stored_csv, *stored(KIND, id, "data", "analyses"), name)
+    return helpers.respond(analyses.stored_csv, *deferred(KIND, id, "data", "analyses"), name)
 
 
 add_job_routes(blueprint, KIND, results.QueuedAnalysisSchema)

@@ -16,7 +16,7 @@ from schemas.lists import fit_csv
 from service import helpers
 from service.bodies import read_body
 from service.routes import describe
-from service.routes.jobs import add_job_routes, stored, submit
+from service.routes.jobs import add_job_routes, deferred, submit
 
 KIND = "fit"
 blueprint = Blueprint(
@@ -56,7 +56,7 @@ class DrawsQuery(Schema):
 @blueprint.arguments(DrawsQuery, location="query")
 def get_draws(query: dict[str, Any], id: str) -> Response:
     return helpers.respond(
-        "schemas.netcdf:draws_document", *stored(KIND, id, "data", "draws"), query["phase"]
+        "schemas.netcdf:draws_document", *deferred(KIND, id, "data", "draws"), query["phase"]
     )
 
 
@@ -80,7 +80,7 @@ _ComparisonsQuery = describe.csv_query(
 def get_comparisons(query: dict[str, Any], id: str) -> Response:
     csv = query.pop("csv")
     return helpers.respond(
-        "schemas.comparisons:answer", *stored(KIND, id, "data", "draws"), query, csv
+        "schemas.comparisons:answer", *deferred(KIND, id, "data", "draws"), query, csv
     )
 
 
@@ -89,12 +89,12 @@ def get_comparisons(query: dict[str, Any], id: str) -> Response:
 @blueprint.arguments(describe.csv_query(results.CHECK_LISTS), location="query")
 def get_checks(query: dict[str, Any], id: str) -> Response:
     return helpers.respond(
-        "schemas.checks:answer", *stored(KIND, id, "data", "settings", "draws"), query["csv"]
+        "schemas.checks:answer", *deferred(KIND, id, "data", "settings", "draws"), query["csv"]
     )
 
 
 def _csv(id: str, name: str) -> Response:
-    return helpers.respond(fit_csv, *stored(KIND, id, "result"), name)
+    return helpers.respond(fit_csv, *deferred(KIND, id, "result"), name)
 
 
 add_job_routes(blueprint, KIND, results.FitSchema)

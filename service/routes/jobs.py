@@ -25,7 +25,7 @@ from worker import blobs, store
 from worker.settings import settings
 from worker.tables import State
 
-__all__ = ["JobSchema", "add_job_routes", "deferred", "stored", "submit"]
+__all__ = ["JobSchema", "add_job_routes", "deferred", "submit"]
 
 MAX_LONG_POLLS = 24
 _long_polls = threading.Semaphore(MAX_LONG_POLLS)
@@ -93,11 +93,6 @@ def deferred(kind: str, id: str, *names: str) -> list[Deferred]:
     if (state := _find(kind, id).state) != State.SUCCEEDED:
         raise Conflict(f"The {kind}'s state is {state}. This needs one that has succeeded.")
     return [Deferred(blobs.fetch, (id, name)) for name in names]
-
-
-def stored(kind: str, id: str, *names: str) -> list[bytes]:
-    """The same, read into this process."""
-    return [each.fetch() for each in deferred(kind, id, *names)]
 
 
 def add_job_routes(blueprint: Blueprint, kind: str, schema: type[Schema]) -> None:

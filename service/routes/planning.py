@@ -15,7 +15,7 @@ from schemas.lists import plan_csv
 from service import helpers
 from service.bodies import read_body
 from service.routes import describe
-from service.routes.jobs import add_job_routes, stored, submit
+from service.routes.jobs import add_job_routes, deferred, submit
 
 KIND = "plan"
 simulations = Blueprint(
@@ -55,7 +55,7 @@ def create_plan() -> Response:
 
 
 def _csv(id: str, name: str) -> Response:
-    return helpers.respond(plan_csv, *stored(KIND, id, "result"), name)
+    return helpers.respond(plan_csv, *deferred(KIND, id, "result"), name)
 
 
 add_job_routes(blueprint, KIND, results.PlanSchema)

@@ -14,8 +14,9 @@ from werkzeug.exceptions import NotFound
 from schemas.fields import about
 from schemas.report import FIT_FIGURES, PLAN_FIGURES, POLICY
 from service import helpers
+from service.helper_process import Deferred
 from service.routes import describe, fits, planning
-from service.routes.jobs import stored
+from service.routes.jobs import deferred
 
 blueprint = Blueprint(
     "reports", __name__, url_prefix="/v1", description="A fit or a plan as a page, and its figures."
@@ -44,7 +45,7 @@ def _confine(response: Response) -> Response:
     return response
 
 
-def _figure(function: str, name: str, names: Sequence[str], inputs: list[bytes]) -> Response:
+def _figure(function: str, name: str, names: Sequence[str], inputs: list[Deferred]) -> Response:
     if name not in names:
         raise NotFound(f"There is no such figure. The figures: {', '.join(names)}.")
     drawn: bytes | str = helpers.call(function, name, *inputs)
@@ -59,25 +60,27 @@ def _figure(function: str, name: str, names: Sequence[str], inputs: list[bytes])
 @blueprint.doc(summary="Read a fit's report", responses=_PAGE)
 @blueprint.arguments(ReportQuery, location="query")
 def get_fit_report(query: dict[str, Any], id: str) -> Response:
-    inputs = stored(fits.KIND, id, *_FIT, "settings")
+    inputs = deferred(fits.KIND, id, *_FIT, "settings")
     return helpers.respond("schemas.report.pages:fit_page", id, *inputs, query["checks"])
 
 
 @blueprint.route("/fits/<id>/figures/<name>.svg", parameters=_named(FIT_FIGURES))
 @blueprint.doc(summary="Download one of a fit's figures", responses=_FIGURE)
 def get_fit_figure(id: str, name: str) -> Response:
-    inputs = stored(fits.KIND, id, *_FIT)
+    inputs = deferred(fits.KIND, id, *_FIT)
     return _figure("schemas.report.pages:fit_figure", name, FIT_FIGURES, inputs)
 
 
 @blueprint.route("/plans/<id>/report")
 @blueprint.doc(summary="Read a plan's report", responses=_PAGE)
 def get_plan_report(id: str) -> Response:
-    return helpers.respond("schemas.report.pages:plan_page", id, *stored(planning.KIND, id, *_PLAN))
+    return helpers.respond(
+        "schemas.report.pages:plan_page", id, *deferred(planning.KIND, id, *_PLAN)
+    )
 
 
 @blueprint.route("/plans/<id>/figures/<name>.svg", parameters=_named(PLAN_FIGURES))
 @blueprint.doc(summary="Download one of a plan's figures", responses=_FIGURE)
 def get_plan_figure(id: str, name: str) -> Response:
-    inputs = stored(planning.KIND, id, *_PLAN)
+    inputs = deferred(planning.KIND, id, *_PLAN)
     return _figure("schemas.report.pages:plan_figure", name, PLAN_FIGURES, inputs)

@@ -25,8 +25,7 @@ def test_the_demo_fits_the_simulated_study_and_removes_its_service(tmp_path):
     assert "simulated" in ran.stdout.splitlines()[0]
     assert len(re.findall(r"(?:learning|test) +yes", ran.stdout)) == 2
     assert len(re.findall(r"(?:PERM|CA) - (?:RAND|PERM) .*\].*\]", ran.stdout)) == 18
-    assert not list(tmp_path.glob("eigmix*"))
-    assert not (tmp_path / "results").exists()
+    assert not list(tmp_path.iterdir())
 
 
 def test_ctrl_c_leaves_no_process_and_no_data(tmp_path):
@@ -39,7 +38,7 @@ def test_ctrl_c_leaves_no_process_and_no_data(tmp_path):
         assert len(children) >= 3
         eventually(lambda: not living(children))
         assert "Traceback" not in process.stderr.read()
-    assert not list(tmp_path.glob("eigmix*"))
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

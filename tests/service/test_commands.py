@@ -71,8 +71,10 @@ def test_a_private_service_ignores_settings_and_leaves_nothing(tmp_path, monkeyp
     monkeypatch.setenv("EIGMIX_DATABASE_URL", "not even a URL")
     monkeypatch.setenv("EIGMIX_TOKEN", "sesame")
     others = psutil.Process().children(recursive=True)
-    with private_service(worker=False) as url:
-        assert httpx.get(f"{url}/metrics").status_code == 200
+    with private_service(worker=False) as (url, token):
+        for given, status in [(token, 200), ("sesame", 401)]:
+            headers = {"Authorization": f"Bearer {given}"}
+            assert httpx.get(f"{url}/metrics", headers=headers).status_code == status
         assert list(tmp_path.iterdir())
         processes = set(psutil.Process().children(recursive=True)) - set(others)
     eventually(lambda: not living(processes), 5)
@@ -89,4 +91,4 @@ def test_a_private_service_tidies_up_after_a_caller_that_is_killed(tmp_path):
         assert list(tmp_path.glob("eigmix-*"))
         caller.kill()
     eventually(lambda: not living(processes), 15)
-    assert not list(tmp_path.glob("eigmix-*"))
+    assert not list(tmp_path.iterdir())

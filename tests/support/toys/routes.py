@@ -8,7 +8,7 @@ from schemas.jobs import JobSchema
 from schemas.wire import Submission
 from service import helpers
 from service.bodies import read_body
-from service.routes.jobs import add_job_routes, deferred, stored, submit
+from service.routes.jobs import add_job_routes, deferred, submit
 from tests.support.toys import work
 
 toys = Blueprint("toys", __name__, url_prefix="/v1/toys")
@@ -32,7 +32,7 @@ def submit_toy():
 
 @toys.get("/<id>/draws")
 def get_draws(id):
-    return Response(stored("toy", id, "draws"))
+    return Response(helpers.call(bytes, *deferred("toy", id, "draws")))
 
 
 @toys.get("/<id>/sizes/<name>")
