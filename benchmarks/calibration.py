@@ -30,7 +30,9 @@ FIGURE = Path(__file__).parents[1] / "docs/figures/calibration.svg"
 def one_study(seed):
     """For each (phase, quantity): the true value's rank from 0 to 99, and whether HDIs cover."""
     rng, priors = np.random.default_rng([seed, 0]), Priors()
-    shares = rng.dirichlet(np.ones(3), len(SIZES))
+    # The test phase's model takes the races as given. They would tell of its shares and
+    # strategies, unless those were drawn apart from the learning phase's.
+    by_phase = {phase: rng.dirichlet(np.ones(3), len(SIZES)) for phase in ("test", "learning")}
     alpha, mu = (
         dict(zip((k.name for k in KINDS), p.draw(rng, 3), strict=True))
         for p in (priors.alpha, priors.mu)
@@ -42,8 +44,7 @@ def one_study(seed):
         GroupDesign(
             (str(k),),
             size,
-            dict(zip(STRATEGIES, shares[k], strict=True)),
-            None,
+            *(dict(zip(STRATEGIES, by_phase[phase][k], strict=True)) for phase in PHASES),
             {kind: t[k] for kind, t in temperatures.items()},
         )
         for k, size in enumerate(SIZES)
@@ -59,7 +60,7 @@ def one_study(seed):
     )
     settings = FitSettings(PHASES, STRATEGIES, seed, priors, Sampling(draws=1000, tune=300))
     for phase, found in fit(simulate(design, [seed, 1]).study, settings).items():
-        draws = found.draws
+        draws, shares = found.draws, by_phase[phase]
         truths = {
             f"share of {name}": (shares[:, s], draws.share[:, s])
             for s, name in enumerate(STRATEGIES)
