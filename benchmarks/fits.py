@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.harness import (
     API,
+    EXAMPLE,
     HERE,
     JSON,
     WORKER,
@@ -22,8 +23,6 @@ from benchmarks.harness import (
 )
 from tests.support.deployment import Deployment
 from tests.support.studies import ROOT, succeeded
-
-EXAMPLE = ROOT / "service/cli/example-study.json"
 
 
 def plain_script(study, **options):

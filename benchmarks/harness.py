@@ -18,6 +18,7 @@ from tests.support.deployment import Deployment, peak_megabytes
 from tests.support.studies import MIXED, ROOT, succeeded
 
 HERE = Path(__file__).parent
+EXAMPLE = ROOT / "service/cli/example-study.json"
 BIN = Path(sys.executable).parent
 JSON = {"Content-Type": "application/json"}
 
