@@ -5,6 +5,7 @@ import os
 import statistics
 import sys
 import tempfile
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def whole(ours):
 
 def start_to_first_fit():
     def start(folder):
-        with Deployment(folder) as deployment:
+        with redirect_stdout(None), Deployment(folder) as deployment:
             api = deployment.start("serve").client
             succeeded(
                 api,

@@ -146,18 +146,19 @@ def is_warm(api):
 
 def run(*command, **options):
     """A command's time, peak memory and output."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.PIPE, stderr=errors, **options
-        )
-        with process.stdout:
-            output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
+    start, megabytes = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, **options)
+        # The kernel's own account of a child's peak would include this process's.
+        while process.poll() is None:
+            with suppress(OSError, IndexError):
+                megabytes = peak_megabytes(process)
+            time.sleep(0.004)
+        seconds = time.perf_counter() - start
+        output.seek(0)
         errors.seek(0)
         assert process.returncode == 0, errors.read()[-2000:]
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+        return seconds, megabytes, output.read()
 
 
 def adopy(items, spaces, histories):

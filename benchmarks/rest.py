@@ -17,7 +17,9 @@ GROUP_BY = ["--group-by", "age", "--group-by", "load"]
 def readers(ours, size):
     """Routes that read a finished fit."""
     request, people = ours.study(size), f"{size:,} participants"
-    fit, job = timed(lambda: ours.job("/v1/fits", request))
+    fit, megabytes, job = ours.measure(lambda: ours.job("/v1/fits", request), where=WORKER)
+    runs = sum(len(phase["runs"]) for phase in job["result"]["phases"].values())
+    yield Row("A fit of both phases", people, fit, megabytes, "", None, note=f"{runs} runs")
     place = f"/v1/fits/{job['id']}"
     routes = [
         "",
