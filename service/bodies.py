@@ -17,7 +17,8 @@ FORM = "multipart/form-data"
 MAX_PLAIN_MB = 16
 """For requests that hold no study. Some are open to browsers, which have no token."""
 MAX_PARTS = 10_000
-_CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 17
+"""Each of the server's threads keeps the memory of the largest chunks that it has passed on."""
 
 
 class _Input:
@@ -51,7 +52,7 @@ class _Input:
 
     def whole(self) -> bytes:
         content = BytesIO()
-        while self._count != self._length and (chunk := self.read(_CHUNK_BYTES)):
+        while self._count != self._length and (chunk := self.read(CHUNK_BYTES)):
             content.write(chunk)
         return content.getvalue()
 

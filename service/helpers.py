@@ -18,7 +18,8 @@ from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 from werkzeug.wsgi import FileWrapper
 
 from schemas.wire import Document
-from service.helper_process import INLINE_BYTES, Rendered, send_call
+from service.bodies import CHUNK_BYTES
+from service.helper_process import Rendered, send_call
 from worker.processes import BACKGROUND, Child
 from worker.settings import settings
 
@@ -95,9 +96,7 @@ def call(function: Callable[..., Any] | str, *args: Any, lane: Lane = "heavy") -
 def respond(function: Callable[..., Document] | str, *args: Any, lane: Lane = "heavy") -> Response:
     """The document that `function(*args)` makes in a helper, never whole in this process."""
     rendered, handle = _pools()[lane].run(function, args, render=True)
-    body = (
-        rendered.content if handle is None else FileWrapper(os.fdopen(handle, "rb"), INLINE_BYTES)
-    )
+    body = rendered.content if handle is None else FileWrapper(os.fdopen(handle, "rb"), CHUNK_BYTES)
     response = Response(body, mimetype=rendered.media_type)
     response.content_length = rendered.size
     if rendered.filename:
