@@ -5,9 +5,9 @@ written out only once.
 """
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,8 +61,9 @@ def csv_document(rows: Rows, name: str) -> Document:
 
 
 def _csv(rows: Rows) -> Iterator[bytes]:
-    yield _line(_header([item for part in rows for item in part.entries[0].items()])) + b"\r\n"
-    texts = [[_line(_cells(entry)) + b"," for entry in part.entries] for part in rows]
+    header = _header([item for part in rows for item in part.entries[0].items()])
+    yield from _lines([header], b"\r\n")
+    texts = [_lines(map(_cells, part.entries), b",") for part in rows]
     texts[-1] = [text[:-1] + b"\r\n" for text in texts[-1]]
     yield from _joined(rows, texts)
 
@@ -115,7 +116,8 @@ def _cell(value: Any) -> Any:
     return None if value != value else value
 
 
-def _line(cells: Iterable[Any]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerow([*map(_cell, cells), ""])
-    return text.getvalue()[:-3].encode()
+def _lines(rows: Iterable[Iterable[Any]], end: bytes) -> list[bytes]:
+    # `writerow` returns whatever its file's `write` does.
+    line = csv.writer(SimpleNamespace(write=str.encode)).writerow
+    # The extra cell keeps a lone empty one from being quoted.
+    return [line([*map(_cell, cells), ""])[:-3] + end for cells in rows]
