@@ -76,6 +76,15 @@ paths:
           - pairs
         required: false
       - in: query
+        name: trials
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - none
+        required: false
+      - in: query
         name: pairs
         schema:
           type: string

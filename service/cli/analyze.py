@@ -50,7 +50,7 @@ def analyze(pairs: bool, out: Path, url: str | None, **study: Any) -> None:
 def _at_once(service: Service, request: Row, folder: Folder, lists: Sequence[str]) -> Row | None:
     """None if the service points to its queue."""
     try:
-        answer: Row = service.post(_PATH, params={"pairs": "none"}, **request).json()
+        answer: Row = service.post(_PATH, params=dict.fromkeys(LISTS, "none"), **request).json()
     except Refusal as refusal:
         if "?queue=true" in refusal.message:
             return None
@@ -60,7 +60,6 @@ def _at_once(service: Service, request: Row, folder: Folder, lists: Sequence[str
 
 
 def _queued(service: Service, request: Row, folder: Folder, lists: Sequence[str]) -> Row:
-
     query = {"queue": True, "pairs": "all" if "pairs" in lists else "none"}
     path, job = run_job(service, _PATH, "analysis", params=query, **request)
     _save(folder, lists, lambda name: service.get(f"{path}/{name}.csv"))

@@ -25,7 +25,10 @@ blueprint = Blueprint(
 )
 _Query = describe.csv_query(
     analyses.LISTS,
-    pairs=fields.String(load_default="all", validate=validate.OneOf(["all", "none"])),
+    **{
+        name: fields.String(load_default="all", validate=validate.OneOf(["all", "none"]))
+        for name in analyses.LISTS
+    },
     queue=fields.Boolean(load_default=False, metadata=about("Run it as a job, to poll.")),
 )
 
@@ -46,7 +49,7 @@ _Query = describe.csv_query(
 )
 def analyse(query: dict[str, Any]) -> Response:
     body = read_body(tables=True)
-    lists = analyses.LISTS if query["pairs"] == "all" else ("trials",)
+    lists = [name for name in analyses.LISTS if query[name] == "all"]
     if query["queue"]:
         return submit(KIND, body, lambda: helpers.call(analyses.prepare_analysis, body, lists))
     return helpers.respond(analyses.answer, body, lists, query["csv"])

@@ -91,6 +91,8 @@ def test_the_table_and_the_json_give_one_analysis(api):
     assert table == json
     assert json["read"]["trials"] == {"learning": 708, "generalization": 360, "podium": 120}
     assert "pairs" not in ok(analyse(api, example_study(), {"pairs": "none"}))
+    neither = ok(analyse(api, example_study(), {"pairs": "none", "trials": "none"}))
+    assert list(neither) == ["read", "warnings"]
 
 
 def test_ids_stay_text_and_groups_come_in_natural_order(api):
