@@ -14,9 +14,8 @@ from typing import Any
 
 import click
 
-from eigmix.notices import counted
 from service.cli.client import Failure
-from service.cli.terminal import Row, say
+from service.cli.terminal import Row, counted, say
 
 RECORD = ".eigmix.json"
 

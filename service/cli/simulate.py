@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
-from eigmix.notices import counted
 from service.cli.client import connect, url_option
 from service.cli.folder import Folder, out_option
 from service.cli.inputs import FILE, json_body, overridden, read_json, seed_option
-from service.cli.terminal import say
+from service.cli.terminal import counted, say
 
 PLAN_FIELDS = ("sizes", "replicates", "phases", "strategies", "sampler", "priors")
 """Left unread, so that one file serves both `simulate` and `plan`."""

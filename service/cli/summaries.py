@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from eigmix.notices import counted
-from service.cli.terminal import Row, cross_table, decimal, heading, say, table
+from service.cli.terminal import Row, counted, cross_table, decimal, heading, say, table
 
 NOT_CONVERGED = 3
 """The exit status."""

@@ -91,3 +91,7 @@ def cross_table(
 def decimal(value: float) -> str:
     """As journals print a number that cannot pass 1: two places and no leading zero."""
     return f"{value:z.2f}".replace("0.", ".").rjust(4)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

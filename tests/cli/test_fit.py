@@ -96,7 +96,7 @@ def test_a_yoked_group_has_no_learning_share(eigmix, tmp_path):
     shares = {(row["phase"], row["age"]) for row in rows(tmp_path / "results/shares.csv")}
     assert shares == {("learning", "6"), ("test", "5"), ("test", "6")}
     assert re.search(r"comparison +learning phase +test phase *\n.*\n5 ", ran.stdout)
-    assert "no choice in the learning phase" in ran.stdout
+    assert "The learning phase leaves out 2 participants with no choice in it." in ran.stdout
 
 
 def test_log_evidences_of_some_models_with_the_figures_that_apply(eigmix, tmp_path):
