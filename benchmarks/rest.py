@@ -18,8 +18,8 @@ def readers(ours, size):
     """Routes that read a finished fit."""
     request, people = ours.study(size), f"{size:,} participants"
     fit, megabytes, job = ours.measure(lambda: ours.job("/v1/fits", request), where=WORKER)
-    runs = sum(len(phase["runs"]) for phase in job["result"]["phases"].values())
-    yield Row("A fit of both phases", people, fit, megabytes, "", None, note=f"{runs} runs")
+    retries = sum(len(phase["runs"]) - 1 for phase in job["result"]["phases"].values())
+    yield Row("A fit of both phases", people, fit, megabytes, "", None, note=f"{retries} retries")
     place = f"/v1/fits/{job['id']}"
     routes = [
         "",
