@@ -21,17 +21,18 @@ log = logging.getLogger(__name__)
 
 THREADS = 80
 """Beyond the helpers': more than all that may wait for a helper, a job or the database."""
+RESTART_SECONDS = 5
 
 
 def serve(with_worker: bool) -> None:
     """Serve until SIGINT or SIGTERM."""
     configure_logging()
     _check_port()
+    os.environ.update(processes.ONE_BLAS_THREAD | os.environ)
     with _supervised_worker() if with_worker else nullcontext():
         if is_exposed(settings()) and not settings().token:
             os.environ["EIGMIX_TOKEN"] = token = _await_token()
             log.warning("Other machines may reach this service, so it needs the token %s", token)
-        os.environ.update(processes.ONE_BLAS_THREAD | os.environ)
         _run_granian()
 
 
@@ -122,14 +123,19 @@ def _supervised_worker() -> Iterator[None]:
 
     def supervise() -> None:
         while not stopping.is_set():
-            worker, started = processes.spawn("worker.main:run"), time.monotonic()
+            try:
+                worker, started = processes.spawn("worker.main:run"), time.monotonic()
+            except OSError as error:
+                log.error("Cannot start a worker: %s. Trying again.", error.strerror)
+                stopping.wait(RESTART_SECONDS)
+                continue
             while worker.poll() is None and not stopping.wait(0.2):
                 pass
             processes.stop(worker)
             # A clean exit means that Ctrl-C reached the worker first. One that cannot even
             # start should not flood the log.
             pause = worker.returncode == 0 or time.monotonic() - started < 2
-            if not stopping.wait(5 if pause else 0):
+            if not stopping.wait(RESTART_SECONDS if pause else 0):
                 log.warning("The worker has ended. Starting another.")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Until granian takes over.

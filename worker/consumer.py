@@ -24,7 +24,7 @@ class Consumer:
         self._busy = threading.Lock()
 
     def run(self) -> bool:
-        """Work until told to stop, and hand back the running job. False if Celery gave out."""
+        """Work until told to stop, and hand back the running job. False if a thread died."""
         app = broker.celery_app()
 
         @app.task(name=broker.WAKE)  # type: ignore[untyped-decorator]
@@ -42,12 +42,12 @@ class Consumer:
             without_mingle=True,
             without_heartbeat=True,
         )
-        # In a thread, so that shutting down never waits for a broker that may be gone.
-        celery = threading.Thread(target=controller.start, name="celery", daemon=True)
-        celery.start()
-        for chore in (keep_sweeping, self._look_unasked):
-            threading.Thread(target=chore, daemon=True).start()
-        self._tend(celery)
+        # Celery too is in a thread, so that shutting down never waits for a broker that is gone.
+        chores = (controller.start, keep_sweeping, self._look_unasked)
+        threads = [threading.Thread(target=chore, daemon=True) for chore in chores]
+        for thread in threads:
+            thread.start()
+        self._tend(threads)
         if not (asked := self._stopping.is_set()):
             self._stopping.set()
         if self._busy.acquire(timeout=5):
@@ -56,10 +56,10 @@ class Consumer:
             presence.withdraw(self._id)
         return asked
 
-    def _tend(self, celery: threading.Thread) -> None:
+    def _tend(self, threads: list[threading.Thread]) -> None:
         """Keep a warm child between jobs, and keep saying that this worker is alive."""
         announced, due = "", 0.0
-        while celery.is_alive() and not self._stopping.is_set():
+        while all(thread.is_alive() for thread in threads) and not self._stopping.is_set():
             if self._busy.acquire(blocking=False):
                 try:
                     self._pool.ready()

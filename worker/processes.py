@@ -24,11 +24,16 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 8
 
 
-def spawn(target: str, *args: str, **options: Any) -> "subprocess.Popen[bytes]":
+def spawn(
+    target: str, *args: str, env: Mapping[str, str] | None = None, **options: Any
+) -> "subprocess.Popen[bytes]":
     """Call `target`, a "module:function", in a new process. Options are those of `Popen`."""
     # -P keeps the working folder, which may hold someone's own worker.py, off the import path.
     command = [sys.executable, "-P", "-m", __name__, target, *args]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, **options)
+    # Always a copy. Popen would hand over the live environment, which another thread may be
+    # changing, and the start would then fail with "Bad address".
+    env = dict(os.environ if env is None else env)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=env, **options)
 
 
 def stop(process: "subprocess.Popen[bytes]") -> None:

@@ -1,0 +1,54 @@
+"""Starting a process may fail, and the service goes on."""
+
+import os
+import resource
+import threading
+
+import psutil
+
+from tests.support import eventually, finished
+from tests.support.deployment import linux_only
+from tests.support.toys.play import submit
+from worker import processes
+
+
+def test_processes_start_while_another_thread_changes_the_environment(monkeypatch):
+    names = [f"CHANGING_{n}" for n in range(200)]
+    done = threading.Event()
+
+    def change():
+        # Beneath `os.environ`, as a compiled library would.
+        while not done.is_set():
+            for name in names:
+                os.putenv(name, "1")
+            for name in names:
+                os.unsetenv(name)
+
+    monkeypatch.setenv("INHERITED", "yes")
+    changer = threading.Thread(target=change)
+    changer.start()
+    try:
+        for _ in range(30):
+            process = processes.spawn("signal:pause")
+            try:
+                started = psutil.Process(process.pid)
+                assert eventually(started.environ)["INHERITED"] == "yes"
+            finally:
+                processes.stop(process)
+    finally:
+        done.set()
+        changer.join()
+
+
+@linux_only
+def test_serve_tries_again_when_it_cannot_start_a_worker(toys):
+    service = toys.start("serve")
+    assert finished(service.client, submit(service.client))["state"] == "succeeded"
+    files = resource.RLIMIT_NOFILE
+    limits = resource.prlimit(service.process.pid, files)
+    resource.prlimit(service.process.pid, files, (3, limits[1]))
+    service.running("worker.main")[0].kill()
+    eventually(lambda: "Cannot start a worker: Too many open files" in service.log, 20)
+    waiting = submit(service.client)
+    resource.prlimit(service.process.pid, files, limits)
+    assert finished(service.client, waiting, seconds=60)["state"] == "succeeded"
