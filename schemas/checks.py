@@ -2,26 +2,26 @@
 
 from collections.abc import Mapping
 
+import orjson
+
 from eigmix.checks.phase import check_phase
 from eigmix.evidence import Evidence
 from eigmix.mixture.draws import Draws
 from eigmix.mixture.settings import FitSettings
 from eigmix.study import Study
-from schemas import results
 from schemas.fit_request import load_settings
-from schemas.lists import lists_document
 from schemas.rows import Row
 from schemas.storage import unpack_data, unpack_draws
-from schemas.wire import Document
 
 
-def answer(data: bytes, settings: bytes, draws: bytes, csv: str | None) -> Document:
+def check(data: bytes, settings: bytes, draws: bytes) -> bytes:
+    """JSON of the checks' `lists`, and of the `factors` that head an empty one's CSV."""
     fitted = unpack_data(data)
-    lists = check(fitted, load_settings(settings), unpack_draws(draws))
-    return lists_document(lists, csv, results.Checks, fitted.roster.factors)
+    lists = _lists(fitted, load_settings(settings), unpack_draws(draws))
+    return orjson.dumps({"lists": lists, "factors": fitted.roster.factors})
 
 
-def check(
+def _lists(
     data: Study | Evidence, settings: FitSettings, draws: Mapping[str, Draws]
 ) -> dict[str, list[Row]]:
     roster = data.roster

@@ -45,6 +45,11 @@ def fit_csv(stored: bytes, name: str) -> Document:
     )
 
 
+def checks_document(stored: bytes, csv: str | None) -> Document:
+    checks = orjson.loads(stored)
+    return lists_document(checks["lists"], csv, results.Checks, checks["factors"])
+
+
 def plan_csv(stored: bytes, name: str) -> Document:
     result = orjson.loads(stored)
     return lists_document(result, name, results.PlanResult, result["factors"])

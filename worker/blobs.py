@@ -1,11 +1,13 @@
 """A job's inputs and outputs, which share one set of names."""
 
+import pkgutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 import sqlalchemy as sa
 
-from worker.database import reading
-from worker.failures import Deleted
+from worker.database import reading, writing
+from worker.failures import Deleted, Unavailable
 from worker.tables import blobs
 
 PART_BYTES = 1 << 20
@@ -34,6 +36,18 @@ def fetch(job: str, name: str) -> bytes:
         content = read(connection, job, name)
     if content is None:
         raise Deleted
+    return content
+
+
+def derive(job: str, name: str, function: str, *sources: str) -> bytes:
+    """What `function`, a "module:name", makes of the job's `sources`. It is kept as `name`."""
+    with reading() as connection:
+        content = read(connection, job, name)
+    if content is None:
+        content = pkgutil.resolve_name(function)(*(fetch(job, source) for source in sources))
+        # The answer holds even if the disk is full, another process kept it first, or the job went.
+        with suppress(Unavailable, sa.exc.IntegrityError), writing() as connection:
+            write(connection, job, {name: content})
     return content
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from schemas.checks import check
-from schemas.fit_request import load_settings
+import orjson
+
 from schemas.report.fit_tables import by_group
 from schemas.report.fitted import Fitted
 from schemas.report.parts import Cell, Table, interval, number, table
@@ -18,8 +18,8 @@ class Checked(NamedTuple):
     sensitivity: Table
 
 
-def checked(fit: Fitted, settings: bytes) -> Checked:
-    lists = check(fit.data, load_settings(settings), fit.draws)
+def checked(fit: Fitted, checks: bytes) -> Checked:
+    lists = orjson.loads(checks)["lists"]
     predictive = by_group(
         fit,
         {"Proportion of choices": lists["predictive"]},

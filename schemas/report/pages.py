@@ -12,6 +12,7 @@ from eigmix.figures.labels import printable
 from eigmix.mixture.estimates import MAX_RHAT, MIN_ESS
 from eigmix.notices import counted, listed
 from schemas.report import POLICY, fit_figures, plan_figures
+from schemas.report.checked import checked
 from schemas.report.compared import compared
 from schemas.report.fit_tables import SURE, TABLES
 from schemas.report.fitted import Fitted
@@ -67,14 +68,8 @@ def _file(figure: Figure | Absent) -> bytes | str:
     return figure.reason if isinstance(figure, Absent) else figure.svg.encode()
 
 
-def fit_page(
-    id: str, result: bytes, data: bytes, draws: bytes, settings: bytes, checks: bool
-) -> Document:
-    fit, found = Fitted(result, data, draws), None
-    if checks:
-        from schemas.report.checked import checked  # It loads numba, which nothing else needs.
-
-        found = checked(fit, settings)
+def fit_page(id: str, result: bytes, data: bytes, draws: bytes, checks: bytes | None) -> Document:
+    fit = Fitted(result, data, draws)
     comparisons = compared(fit)
     return _page(
         "fit.html",
@@ -85,7 +80,7 @@ def fit_page(
         figures={name: draw(fit) for name, draw in fit_figures.FIGURES.items()},
         tables={name: make(fit) for name, make in TABLES.items()},
         compared=comparisons,
-        checks=found,
+        checks=checked(fit, checks) if checks else None,
     )
 
 

@@ -12,11 +12,12 @@ from marshmallow import Schema, fields, validate
 from eigmix.mixture.comparisons import KINDS
 from schemas import examples, fit_request, results
 from schemas.fields import about
-from schemas.lists import fit_csv
+from schemas.lists import checks_document, fit_csv
 from service import helpers
 from service.bodies import read_body
+from service.helper_process import Deferred
 from service.routes import describe
-from service.routes.jobs import add_job_routes, deferred, submit
+from service.routes.jobs import add_job_routes, deferred, derived, submit
 
 KIND = "fit"
 blueprint = Blueprint(
@@ -88,9 +89,11 @@ def get_comparisons(query: dict[str, Any], id: str) -> Response:
 @blueprint.doc(summary="Check the model and the priors", responses=describe.answers(results.Checks))
 @blueprint.arguments(describe.csv_query(results.CHECK_LISTS), location="query")
 def get_checks(query: dict[str, Any], id: str) -> Response:
-    return helpers.respond(
-        "schemas.checks:answer", *deferred(KIND, id, "data", "settings", "draws"), query["csv"]
-    )
+    return helpers.respond(checks_document, checks_of(id), query["csv"])
+
+
+def checks_of(id: str) -> Deferred:
+    return derived(KIND, id, "checks", "schemas.checks:check", "data", "settings", "draws")
 
 
 def _csv(id: str, name: str) -> Response:

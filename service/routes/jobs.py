@@ -16,6 +16,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, fields
 from werkzeug.exceptions import Conflict, NotFound, TooManyRequests
 
+from eigmix import __version__
 from eigmix.errors import InputError
 from schemas.jobs import JobSchema, ListQuerySchema, PollQuerySchema
 from schemas.wire import Body, Submission
@@ -25,7 +26,7 @@ from worker import blobs, store
 from worker.settings import settings
 from worker.tables import State
 
-__all__ = ["JobSchema", "add_job_routes", "deferred", "submit"]
+__all__ = ["JobSchema", "add_job_routes", "deferred", "derived", "submit"]
 
 MAX_LONG_POLLS = 24
 _long_polls = threading.Semaphore(MAX_LONG_POLLS)
@@ -88,11 +89,21 @@ def submit(kind: str, body: Body, prepare: Callable[[], Submission]) -> Response
     return response
 
 
-def deferred(kind: str, id: str, *names: str) -> list[Deferred]:
-    """Inputs or outputs of a job that has succeeded, as arguments that a helper gets as bytes."""
+def _require_success(kind: str, id: str) -> None:
     if (state := _find(kind, id).state) != State.SUCCEEDED:
         raise Conflict(f"The {kind}'s state is {state}. This needs one that has succeeded.")
+
+
+def deferred(kind: str, id: str, *names: str) -> list[Deferred]:
+    """Inputs or outputs of a job that has succeeded, as arguments that a helper gets as bytes."""
+    _require_success(kind, id)
     return [Deferred(blobs.fetch, (id, name)) for name in names]
+
+
+def derived(kind: str, id: str, name: str, function: str, *sources: str) -> Deferred:
+    """As `deferred`, for what `function` makes of them. Each release computes it once."""
+    _require_success(kind, id)
+    return Deferred(blobs.derive, (id, f"{name} {__version__}", function, *sources))
 
 
 def add_job_routes(blueprint: Blueprint, kind: str, schema: type[Schema]) -> None:

@@ -60,8 +60,9 @@ def _figure(function: str, name: str, names: Sequence[str], inputs: list[Deferre
 @blueprint.doc(summary="Read a fit's report", responses=_PAGE)
 @blueprint.arguments(ReportQuery, location="query")
 def get_fit_report(query: dict[str, Any], id: str) -> Response:
-    inputs = deferred(fits.KIND, id, *_FIT, "settings")
-    return helpers.respond("schemas.report.pages:fit_page", id, *inputs, query["checks"])
+    inputs = deferred(fits.KIND, id, *_FIT)
+    checks = fits.checks_of(id) if query["checks"] else None
+    return helpers.respond("schemas.report.pages:fit_page", id, *inputs, checks)
 
 
 @blueprint.route("/fits/<id>/figures/<name>.svg", parameters=_named(FIT_FIGURES))

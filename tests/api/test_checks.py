@@ -1,3 +1,5 @@
+import csv
+import io
 import math
 
 import pytest
@@ -61,3 +63,13 @@ def test_a_study_in_which_no_likelihood_varies(api):
     }
     answer, _ = check(api, fitted(api, study, **LEARNING))
     assert answer["loo"][0]["elpd"] == pytest.approx(3 * math.log(1 / 6))
+
+
+def test_each_list_as_csv_holds_the_same_rows(api, example_fit):
+    answer, _ = check(api, example_fit)
+    for name, rows in answer.items():
+        text = api.get(f"/v1/fits/{example_fit['id']}/checks", params={"csv": name}).text
+        lines = list(csv.DictReader(io.StringIO(text)))
+        assert [line["phase"] for line in lines] == [row["phase"] for row in rows]
+        if name == "loo_participants":
+            assert [float(line["elpd"]) for line in lines] == [row["elpd"] for row in rows]

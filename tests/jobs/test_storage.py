@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import sqlalchemy as sa
@@ -26,6 +27,23 @@ def test_delete_leaves_no_trace_in_the_data_folder(toys):
     assert files_holding(toys.data, "participant-0451")
     api.delete(path).raise_for_status()
     assert not files_holding(toys.data, "participant-0451")
+
+
+def test_what_is_derived_from_a_job_is_kept_once_and_goes_with_it(lab):
+    apis = [lab.start(command).client for command in ("serve", "api")]
+    path = submit(apis[0], name="participant-0451")
+    finished(apis[0], path)
+
+    def echo(api):
+        return api.get(f"{path}/echo").raise_for_status().text
+
+    with ThreadPoolExecutor() as threads:
+        firsts = list(threads.map(echo, apis))
+    assert all("participant-0451" in each for each in firsts)
+    assert echo(apis[0]) == echo(apis[1]) in firsts
+    apis[0].delete(path).raise_for_status()
+    assert apis[1].get(f"{path}/echo").status_code == 404
+    assert not files_holding(lab.data, "participant-0451")
 
 
 def test_the_data_folder_is_private_even_if_it_was_not(toys):

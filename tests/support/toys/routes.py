@@ -8,7 +8,7 @@ from schemas.jobs import JobSchema
 from schemas.wire import Submission
 from service import helpers
 from service.bodies import read_body
-from service.routes.jobs import add_job_routes, deferred, submit
+from service.routes.jobs import add_job_routes, deferred, derived, submit
 from tests.support.toys import work
 
 toys = Blueprint("toys", __name__, url_prefix="/v1/toys")
@@ -38,6 +38,13 @@ def get_draws(id):
 @toys.get("/<id>/sizes/<name>")
 def get_size(id, name):
     return {"size": helpers.call(len, *deferred("toy", id, name))}
+
+
+@toys.get("/<id>/echo")
+def get_echo(id):
+    return Response(
+        helpers.call(bytes, derived("toy", id, "echo", f"{work.__name__}:echo", "order"))
+    )
 
 
 add_job_routes(toys, "toy", ToySchema)

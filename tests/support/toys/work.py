@@ -23,3 +23,9 @@ def do(order):
 
 def write(megabytes):
     return Document((bytes([n % 256]) * 2**20 for n in range(megabytes)), "text/csv", "toy.csv")
+
+
+def echo(content):
+    """Different each time, and slow enough for two calls to overlap."""
+    time.sleep(1)
+    return content + os.urandom(8).hex().encode()
