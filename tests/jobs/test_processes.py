@@ -52,3 +52,14 @@ def test_serve_tries_again_when_it_cannot_start_a_worker(toys):
     waiting = submit(service.client)
     resource.prlimit(service.process.pid, files, limits)
     assert finished(service.client, waiting, seconds=60)["state"] == "succeeded"
+
+
+@linux_only
+def test_a_worker_that_cannot_start_its_child_is_replaced(toys):
+    service = toys.start("serve")
+    assert finished(service.client, submit(service.client))["state"] == "succeeded"
+    (worker,), (child,) = service.running("worker.main"), service.running("worker.child")
+    resource.prlimit(worker.pid, resource.RLIMIT_NOFILE, (3, 3))
+    child.kill()
+    assert finished(service.client, submit(service.client), seconds=60)["state"] == "succeeded"
+    assert not worker.is_running()
