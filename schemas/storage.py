@@ -56,7 +56,12 @@ def pack_data(data: Study | Evidence) -> bytes:
     }
     columns |= {"group": roster.group, "round_member": data.round_member}
     columns |= {"podiums": data.podiums, "offers": data.offers}
-    return pack(header, {name: column.astype(np.int32) for name, column in columns.items()})
+    return pack(header, {name: _narrowed(column) for name, column in columns.items()})
+
+
+def _narrowed(column: NDArray[Any]) -> NDArray[Any]:
+    """As the smallest signed integers that hold it. Most columns need one byte a trial."""
+    return column.astype(np.min_scalar_type(-1 - int(np.abs(column).max(initial=0))))
 
 
 def unpack_data(content: bytes) -> Study | Evidence:
