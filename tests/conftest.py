@@ -1,7 +1,15 @@
+import signal
+
 import pytest
 
 from tests.support.deployment import TOYS, Deployment
 from tests.support.servers import Postgres
+
+
+def pytest_configure():
+    # Under nohup or a script's `&` these are ignored, and would be in the programs under test too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")
