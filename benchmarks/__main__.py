@@ -7,7 +7,7 @@ import sys
 from benchmarks.harness import HEADER
 from tests.support.studies import ROOT
 
-SUITES = ["beliefs", "analyses", "fits", "rest", "soak"]
+SUITES = ["beliefs", "analyses", "fits", "evidence", "routes", "commands", "soak"]
 PAGE = ROOT / "docs/performance.md"
 
 for suite in sys.argv[1:] or SUITES:

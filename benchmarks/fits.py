@@ -158,14 +158,23 @@ def fresh_clone():
 def largest(ours):
     table = ours.study(100_000, table=True)
     form = {"files": {"table": table}, "data": {"group_by": ["age", "load"]}}
-    seconds, megabytes, job = ours.measure(
-        lambda: succeeded(ours.api, ours.api.post("/v1/fits", **form))
+    sending, megabytes, queued = ours.measure(lambda: ours.api.post("/v1/fits", **form), where=API)
+    yield Row(
+        "The API process, by memory",
+        f"100,000 participants, in {len(table) / 1e6:.0f} MB",
+        sending,
+        megabytes,
+        "the limit: 200 MB",
+        None,
+        1,
+        200 / megabytes,
     )
+    seconds, megabytes, job = ours.measure(lambda: succeeded(ours.api, queued))
     note = f"{worst_ess(job):,.0f} effective draws"
     yield Row(
         "Fit, by memory",
         "100,000 participants",
-        seconds,
+        sending + seconds,
         megabytes,
         "the limit: 4,096 MB",
         None,
