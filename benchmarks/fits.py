@@ -6,7 +6,6 @@ import statistics
 import sys
 import tempfile
 from contextlib import redirect_stdout
-from functools import cache
 from pathlib import Path
 
 from benchmarks.harness import (
@@ -34,7 +33,6 @@ def plain_script(study, **options):
     return seconds, json.loads(output)
 
 
-@cache
 def plain_whole():
     """On the example study, with its compile cache warm."""
     return min(plain_script(EXAMPLE)[0] for _ in range(2))
@@ -85,13 +83,14 @@ def whole(ours):
     request = b'{"study": %s}' % EXAMPLE.read_bytes()
     seconds, megabytes, _ = ours.measure(lambda: ours.job("/v1/fits", request), 3, WORKER)
     note = f"The API process holds {ours.megabytes(API):.0f} MB"
+    plain = plain_whole()
     yield Row(
         "Fit, by time",
         "the example",
         seconds,
         megabytes,
         "the plain script's whole run",
-        plain_whole(),
+        plain,
         8,
         note=note,
     )
@@ -104,7 +103,7 @@ def whole(ours):
             seconds,
             megabytes,
             "two runs of the plain script",
-            2 * plain_whole(),
+            2 * plain,
             target,
         )
 
