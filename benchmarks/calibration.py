@@ -28,7 +28,7 @@ FIGURE = Path(__file__).parents[1] / "docs/figures/calibration.svg"
 
 
 def one_study(seed):
-    """For each (phase, quantity): the true value's rank from 0 to 99, and whether HDIs cover."""
+    """For each (phase, quantity): the true value's percentile rank, and whether HDIs cover."""
     rng, priors = np.random.default_rng([seed, 0]), Priors()
     # The test phase's model takes the races as given. They would tell of its shares and
     # strategies, unless those were drawn apart from the learning phase's.
@@ -76,12 +76,13 @@ def one_study(seed):
         for name, (true, values) in truths.items():
             # One group a study gives the rank, so that ranks are independent.
             k = seed % len(true)
-            thinned = values[k].ravel()[:: values[k].size // RANKS][: RANKS - 1]
+            # Among all draws. A thinned few would add noise that differs from one CPU to another.
+            rank = RANKS * int((values[k] < true[k]).sum()) // (values[k].size + 1)
             covered = [
                 e.hdi_low <= t <= e.hdi_high
                 for t, e in zip(true, map(estimate, values), strict=True)
             ]
-            yield (phase, name), (int((thinned < true[k]).sum()), np.mean(covered), draws.converged)
+            yield (phase, name), (rank, np.mean(covered), draws.converged)
 
 
 def calibrate(studies):
